@@ -1,0 +1,1 @@
+"""Learn Ascend C on any laptop."""

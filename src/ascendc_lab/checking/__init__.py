@@ -1,0 +1,1 @@
+"""What the emulator's checker reports, as findings and pictures."""

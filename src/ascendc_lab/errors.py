@@ -1,0 +1,35 @@
+"""The exceptions that ascendc_lab raises."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ascendc_lab.findings import Finding
+
+
+class LabError(Exception):
+    """A refusal whose message tells the user what to change."""
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows this in place of a traceback through our own frames.
+        return [f"{type(self).__name__}: {self}"]
+
+
+class FindingsError(LabError):
+    """A failure that `findings` explains; `stdout` is what the program printed before it."""
+
+    def __init__(self, findings: Iterable[Finding], stdout: str = "") -> None:
+        self.findings = list(findings)
+        self.stdout = stdout
+        super().__init__(self.findings, stdout)
+
+    def __str__(self) -> str:
+        return "\n\n".join(str(finding) for finding in self.findings)
+
+
+class CompileError(FindingsError):
+    """The source did not compile."""
+
+
+class KernelError(FindingsError):
+    """A launch had an error, crashed or ran out of time."""

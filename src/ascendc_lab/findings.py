@@ -1,0 +1,80 @@
+"""A mistake, explained at a line of the learner's source."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from html import escape
+from itertools import groupby
+from typing import Literal
+
+from ascendc_lab.language import localized
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True)
+class Label:
+    """A remark on one source line; `code` is that line's text."""
+
+    file: str
+    line: int
+    code: str = ""
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One mistake. `line` is None when no single line is to blame."""
+
+    kind: str
+    severity: Severity
+    line: int | None
+    message: str
+    fix: str = ""
+    file: str = ""
+    labels: tuple[Label, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return "\n".join([self._headline(), *self._listing(), *self._remarks()])
+
+    def _repr_html_(self) -> str:
+        colour = "#d32f2f" if self.severity == "error" else "#e69500"
+        listing = escape("\n".join(self._listing()))
+        remarks = "".join(f"<div>{escape(text.lstrip(' ='))}</div>" for text in self._remarks())
+        return (
+            f'<div class="ascendc-finding tex2jax_ignore mathjax_ignore" style="border-left:4px '
+            f'solid {colour};background:{colour}14;padding:6px 12px;margin:6px 0">'
+            f"<b>{escape(self._headline())}</b>"
+            f'<pre style="margin:6px 0;background:none">{listing}</pre>{remarks}</div>'
+        )
+
+    def _headline(self) -> str:
+        severity = localized(self.severity, "错误" if self.severity == "error" else "警告")
+        return f"{severity}[{self.kind}]: {self.message}"
+
+    def _gutter(self) -> str:
+        return " " * max((len(str(label.line)) for label in self.labels), default=1)
+
+    def _listing(self) -> list[str]:
+        gutter = self._gutter()
+        if not self.labels:
+            return [f"{gutter}--> {self.file}:{self.line}"] if self.line else []
+        rows = []
+        ordered = sorted(self.labels, key=lambda one: (one.file != self.file, one.file, one.line))
+        for file, in_file in groupby(ordered, key=lambda one: one.file):
+            labels = list(in_file)
+            rows.append(f"{gutter}--> {file}:{self.line if file == self.file else labels[0].line}")
+            for line, on_line in groupby(labels, key=lambda one: one.line):
+                remarks = list(on_line)
+                code = remarks[0].code.strip()
+                mark = "^" if (file, line) == (self.file, self.line) else "-"
+                rows.append(f"{line:>{len(gutter)}} | {code}".rstrip())
+                rows += [f"{gutter} | {mark * 3} {one.text}" for one in remarks if one.text]
+        return rows
+
+    def _remarks(self) -> list[str]:
+        remarks = [f"{localized('note', '说明')}: {note}" for note in self.notes]
+        if self.fix:
+            remarks.append(f"{localized('fix', '修改')}: {self.fix}")
+        return [f"{self._gutter()} = {remark}" for remark in remarks]

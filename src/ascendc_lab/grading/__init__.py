@@ -1,0 +1,1 @@
+"""Exercises, the judge, the pytest plugin and gradebooks."""

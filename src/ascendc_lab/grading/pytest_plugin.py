@@ -1,0 +1,1 @@
+"""Makes `pytest --nbval` judge submissions."""
