@@ -1,0 +1,2 @@
+// The high-level vector APIs, which are built from basic instructions.
+#pragma once

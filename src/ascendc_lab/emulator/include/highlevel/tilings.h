@@ -1,0 +1,2 @@
+// Tiling structures of the high-level vector APIs, shared by host and kernel.
+#pragma once

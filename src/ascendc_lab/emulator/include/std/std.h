@@ -1,0 +1,2 @@
+// AscendC::Std, the small standard library of device code.
+#pragma once

@@ -1,0 +1,2 @@
+// The vector instructions of the basic API.
+#pragma once
