@@ -1,1 +1,1 @@
-"""Exercises, the judge, the pytest plugin and gradebooks."""
+"""Exercises, the judge and gradebooks. A `cases.py` imports from `ascendc_lab.grading.cases`."""

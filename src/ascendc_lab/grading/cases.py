@@ -1,0 +1,48 @@
+"""What an exercise's `cases.py` yields."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
+
+__all__ = ["Case", "Out", "Scratch"]
+
+
+@dataclass(frozen=True)
+class Out:
+    """An output and the values it must end with. Tolerances default by element type."""
+
+    expected: NDArray[Any]
+    rtol: float | None = None
+    atol: float | None = None
+    initial: NDArray[Any] | None = None  # for outputs that are updated in place
+
+
+@dataclass(frozen=True)
+class Scratch:
+    """A workspace of zero bytes that the kernel may use as it likes."""
+
+    bytes: int
+
+
+@dataclass(frozen=True)
+class Case:
+    """One run of the answer, and what must hold of it."""
+
+    name: str
+    args: Sequence[Any] = ()
+    blocks: int = field(default=1, kw_only=True)
+    weight: float = field(default=1, kw_only=True)
+    kernel: str | None = field(default=None, kw_only=True)
+    attrs: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    lines: Sequence[str] | None = field(default=None, kw_only=True)
+    any_order: bool = field(default=False, kw_only=True)
+    check: Callable[[Any], str | None] | None = field(default=None, kw_only=True)
+    requires: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    budget_us: float | None = field(default=None, kw_only=True)
+    measured_budget_us: float | None = field(default=None, kw_only=True)
+    unit_tests: bool = field(default=False, kw_only=True)
+    breaks: tuple[str, str, str] | None = field(default=None, kw_only=True)

@@ -1,0 +1,264 @@
+"""An exercise, read from its folder. docs/exercises.md describes the format."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import runpy
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ascendc_lab.errors import LabError
+from ascendc_lab.grading import gaps
+from ascendc_lab.grading.cases import Case
+from ascendc_lab.language import Language, current_language
+
+FORMAT = 1
+KINDS = ("kernel", "program", "operator", "quiz")
+LETTERS = "ABCDEFGH"
+SINGLE_FILE = "answer.asc"
+
+
+class ExerciseError(LabError):
+    """An exercise's own data is wrong; no learner is to blame."""
+
+
+class Text(NamedTuple):
+    en: str
+    zh: str
+
+    def get(self, language: Language | None = None) -> str:
+        return self.zh if (language or current_language()) == "zh" else self.en
+
+
+@dataclass(frozen=True)
+class Question:
+    ask: Text
+    answer: str | float  # option letters, or a number where there are no options
+    why: Text
+    options: tuple[Text, ...] = ()
+    hint: Text | None = None
+    tolerance: float = 0
+
+
+@dataclass(frozen=True)
+class Requirements:
+    """What the instruction stream of each case must show."""
+
+    apis: tuple[str, ...] = ()
+    forbid: tuple[str, ...] = ()
+    pipes: tuple[str, ...] = ()
+    cores: int | str = 0
+    blocks: int = 0
+    scalar_loop: bool = False
+
+
+@dataclass(frozen=True)
+class Exercise:
+    folder: Path
+    kind: str
+    lesson: str
+    title: Text
+    order: int = 0
+    points: float = 10
+    statement: Text = Text("", "")  # noqa: RUF009
+    explanation: Text = Text("", "")  # noqa: RUF009
+    hints: tuple[Text, ...] = ()
+    questions: tuple[Question, ...] = ()
+    kernel: str = ""
+    files: tuple[str, ...] = (SINGLE_FILE,)
+    entry: str = SINGLE_FILE
+    requires: Requirements = Requirements()  # noqa: RUF009
+    starter_findings: tuple[str, ...] = ()
+    timeout: float = 20
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def chapter(self) -> int:
+        return int(self.lesson.partition(".")[0])
+
+    @property
+    def is_project(self) -> bool:
+        return self.files != (SINGLE_FILE,)
+
+    def source_path(self, version: str, file: str) -> Path:
+        """Where the "solution" or "starter" of an answer file is kept."""
+        return self.folder / version / file if self.is_project else self.folder / f"{version}.asc"
+
+    def solution(self) -> dict[str, str]:
+        return {file: self._derive("solution", file, gaps.as_solution) for file in self.files}
+
+    def starter(self, language: Language = "en") -> dict[str, str]:
+        return {
+            file: self._derive(
+                "starter" if self.source_path("starter", file).exists() else "solution",
+                file,
+                lambda source: gaps.as_starter(source, language),
+            )
+            for file in self.files
+        }
+
+    def given(self) -> dict[str, bytes]:
+        """The files that are built with the answer."""
+        root = self.folder / "solution"
+        named = {path.relative_to(root).as_posix(): path for path in _files_below(root)}
+        return {name: path.read_bytes() for name, path in named.items() if name not in self.files}
+
+    def cases(self, seed: int) -> Iterator[Case]:
+        path = self.folder / "cases.py"
+        try:
+            yield from self._make_cases(np.random.default_rng([seed, *self.id.encode()]))
+        except Exception as error:
+            raise ExerciseError(f"{path}: {type(error).__name__}: {error}") from error
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256()
+        for path in _files_below(self.folder):
+            digest.update(f"{path.relative_to(self.folder).as_posix()}\0".encode())
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n") + b"\0")
+        return digest.hexdigest()[:16]
+
+    @cached_property
+    def _make_cases(self) -> Any:
+        return runpy.run_path(str(self.folder / "cases.py"))["cases"]
+
+    def _derive(self, version: str, file: str, derive: Callable[[str], str]) -> str:
+        path = self.source_path(version, file)
+        try:
+            return derive(path.read_text(encoding="utf-8-sig"))
+        except (OSError, ValueError) as error:
+            raise ExerciseError(f"{path}: {error}") from error
+
+
+def read_exercise(folder: Path) -> Exercise:
+    path = folder / "exercise.toml"
+    try:
+        return _exercise(folder, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except (OSError, ValueError) as error:
+        raise ExerciseError(f"{path}: {error}") from error
+
+
+def requirements(table: Mapping[str, Any]) -> Requirements:
+    return Requirements(**_read_table(table, Requirements, ()))
+
+
+def _files_below(folder: Path) -> list[Path]:
+    def is_litter(path: Path) -> bool:
+        return any(part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts)
+
+    return sorted(path for path in folder.rglob("*") if path.is_file() and not is_litter(path))
+
+
+def _exercise(folder: Path, table: dict[str, Any]) -> Exercise:
+    if table.pop("format", FORMAT) != FORMAT:
+        raise ValueError("it is written for a newer ascendc-lab; upgrade")
+    if not re.fullmatch(r"[a-z0-9]+([-_][a-z0-9]+)*", folder.name):
+        raise ValueError("name the folder with lower-case letters, digits and hyphens")
+    if folder.name in ("student", "total"):
+        raise ValueError(f"a gradebook has its own column {folder.name!r}; rename the folder")
+    kind = table.get("kind")
+    if kind not in KINDS:
+        raise ValueError(f"`kind` must be one of {', '.join(KINDS)}")
+    needed = {
+        "kernel": ("statement", "kernel"),
+        "program": ("statement",),
+        "operator": ("statement", "files"),
+        "quiz": ("questions",),
+    }[kind]
+    if "files" in table and kind != "operator":
+        needed += ("entry",)
+    values = _read_table(table, Exercise, ("lesson", "title", *needed))
+    if kind == "quiz":
+        values.setdefault("points", len(values["questions"]))
+    exercise = Exercise(folder=folder, **values)
+    if not re.fullmatch(r"\d+(\.\d+)?", exercise.lesson):
+        raise ValueError('`lesson` must be a chapter and a lesson, such as "2.4"')
+    if not (0 < exercise.points < np.inf and 0 < exercise.timeout < np.inf):
+        raise ValueError("`points` and `timeout` must be above zero")
+    if any(Path(file).is_absolute() or ".." in Path(file).parts for file in exercise.files):
+        raise ValueError("`files` must lie inside solution/")
+    return exercise
+
+
+def _question(table: Mapping[str, Any]) -> Question:
+    question = Question(**_read_table(table, Question, ("ask", "answer", "why")))
+    letters = LETTERS[: len(question.options)]
+    if len(question.options) > len(LETTERS):
+        raise ValueError(f"a question has at most {len(LETTERS)} options")
+    if isinstance(question.answer, str):
+        if not question.answer or not set(question.answer) <= set(letters):
+            raise ValueError(f"the answer {question.answer!r} is not among the options {letters!r}")
+    elif question.options:
+        raise ValueError('the answer to a question with options is letters, such as "B"')
+    return question
+
+
+def _text(value: Any) -> Text:
+    pair = [value, value] if isinstance(value, str) else value
+    if not isinstance(pair, list) or len(pair) != 2 or not all(isinstance(s, str) for s in pair):
+        raise ValueError('expected "text" or ["English", "中文"]')
+    return Text(pair[0].strip(), pair[1].strip())
+
+
+def _of_type(*types: type) -> Callable[[Any], Any]:
+    def read(value: Any) -> Any:
+        if type(value) not in types:
+            raise ValueError(f"expected {' or '.join(one.__name__ for one in types)}")
+        return value
+
+    return read
+
+
+def _list_of(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda values: tuple(map(read, _of_type(list, tuple)(values)))
+
+
+def _one_of(*choices: str) -> Callable[[Any], Any]:
+    def read(value: Any) -> Any:
+        if value not in choices:
+            raise ValueError(f"expected one of {', '.join(choices)}")
+        return value
+
+    return read
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(["title", "statement", "explanation", "ask", "why", "hint"], _text),
+    **dict.fromkeys(["hints", "options"], _list_of(_text)),
+    **dict.fromkeys(["kind", "lesson", "kernel", "entry"], _of_type(str)),
+    **dict.fromkeys(["files", "starter_findings", "apis", "forbid"], _list_of(_of_type(str))),
+    **dict.fromkeys(["points", "timeout", "tolerance"], _of_type(int, float)),
+    **dict.fromkeys(["order", "blocks"], _of_type(int)),
+    "answer": _of_type(str, int, float),
+    "cores": lambda value: value if value == "all" else _of_type(int)(value),
+    "pipes": _list_of(_one_of("V", "M")),
+    "questions": _list_of(_question),
+    "requires": requirements,
+    "scalar_loop": _of_type(bool),
+}
+
+
+def _read_table(table: Any, shape: type, needed: tuple[str, ...]) -> dict[str, Any]:
+    known = [field.name for field in fields(shape) if field.name in _READERS]
+    values = {}
+    for key, value in _of_type(dict)(table).items():
+        if key not in known:
+            raise ValueError(f"unknown key `{key}`; the keys here are {', '.join(known)}")
+        try:
+            values[key] = _READERS[key](value)
+        except ValueError as error:
+            raise ValueError(f"`{key}`: {error}") from error
+    for key in needed:
+        if values.get(key) in (None, "", ()):
+            raise ValueError(f"`{key}` is missing")
+    return values
