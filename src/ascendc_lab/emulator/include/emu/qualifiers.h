@@ -1,0 +1,71 @@
+// The keywords and predefined macros that bisheng adds to C++.
+#pragma once
+
+#include <cstdint>
+
+// The core type reaches the runtime through EMU_KERNEL, and one address space serves for all.
+// Keeping the names lets the back end find kernels in preprocessed text.
+#ifdef EMU_KEEP_QUALIFIERS
+#define __global__ __global__
+#define KERNEL_TASK_TYPE_DEFAULT KERNEL_TASK_TYPE_DEFAULT
+#else
+#define __global__ __attribute__((noinline, used))
+#define __aicore__
+#define __vector__
+#define __cube__
+#define __mix__(cube_cores, vector_cores)
+#define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(type)
+#endif
+
+#define __host__
+#define __host_aicore__
+#define __forceinline__ inline
+#define __noinline__ __attribute__((noinline))
+#define __schedmode__(mode)
+#define __kfc_workspace__
+#define __gm__
+#define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
+#define __BLOCK_LOCAL__
+#define __inout_pipe__(...)
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+
+#define GM_ADDR __gm__ uint8_t*
+
+#ifndef __NPU_ARCH__
+#define __NPU_ARCH__ 2201
+#endif
+#ifndef __CCE_AICORE__
+#define __CCE_AICORE__ 220
+#endif
+
+namespace AscendC {
+inline constexpr int32_t MIX = 0;
+inline constexpr int32_t AIC = 1;
+inline constexpr int32_t AIV = 2;
+}  // namespace AscendC
+
+#ifdef EMU_CUBE_PASS
+#define __DAV_C220_CUBE__
+#define __DAV_CUBE__
+constexpr int32_t g_coreType = AscendC::AIC;
+#else
+#define __DAV_C220_VEC__
+#define __DAV_VEC__
+constexpr int32_t g_coreType = AscendC::AIV;
+#endif
+
+#define ASCEND_IS_AIC constexpr(g_coreType == AscendC::AIC)
+#define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)
+#define ASCEND_IS_NOT_AIC constexpr(g_coreType != AscendC::AIC)
+#define ASCEND_IS_NOT_AIV constexpr(g_coreType != AscendC::AIV)
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif

@@ -1,0 +1,12 @@
+// JSON output.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace emu {
+
+// `text` as a JSON string, with its quotes.
+std::string json_string(std::string_view text);
+
+}  // namespace emu

@@ -1,0 +1,19 @@
+// The switches that the environment sets; see docs/architecture.md.
+#pragma once
+
+#include <string>
+
+namespace emu {
+
+struct Settings {
+    std::string soc;
+    std::string report_path;
+    std::string profile_folder;
+    bool check;
+    bool auto_sync;
+    bool timing_only;
+};
+
+const Settings& settings();
+
+}  // namespace emu
