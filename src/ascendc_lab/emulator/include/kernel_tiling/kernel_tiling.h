@@ -1,0 +1,7 @@
+// The tiling structures of the high-level APIs, as a kernel names them.
+#pragma once
+
+#include "highlevel/tilings.h"
+#include "tiling/cube_tiling.h"
+
+using AscendC::tiling::TCubeTiling;

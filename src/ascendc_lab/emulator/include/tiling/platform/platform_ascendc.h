@@ -1,0 +1,70 @@
+// What a host may ask about the chip.
+#pragma once
+
+#include <cstdint>
+
+namespace fe {
+class PlatFormInfos;
+}
+
+enum class NpuArch : uint32_t {
+    DAV_1001 = 1001,
+    DAV_2002 = 2002,
+    DAV_2201 = 2201,
+    DAV_3002 = 3002,
+    DAV_3510 = 3510,
+    DAV_RESV = 0xFFFF,
+};
+
+namespace platform_ascendc {
+
+enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
+enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
+enum class SocVersion {
+    ASCEND910,
+    ASCEND910B,
+    ASCEND310P,
+    ASCEND310B,
+    ASCEND950,
+    ASCEND910_93,
+    RESERVED_VERSION = 99999,
+};
+
+// A process emulates one chip, so every instance describes that one.
+class PlatformAscendC {
+public:
+    explicit PlatformAscendC(fe::PlatFormInfos*) {}
+
+    uint32_t GetCoreNum() const { return GetCoreNumAiv(); }
+    uint32_t GetCoreNumAic() const;
+    uint32_t GetCoreNumAiv() const;
+    uint32_t GetCoreNumVector() const { return 0; }
+    uint32_t GetVecRegLen() const { return 0; }
+    // An A3 answers as an A2 does.
+    SocVersion GetSocVersion() const { return SocVersion::ASCEND910B; }
+    NpuArch GetCurNpuArch() const { return NpuArch::DAV_2201; }
+    uint32_t CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const;
+    uint32_t CalcTschBlockDim(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const {
+        return CalcTschNumBlocks(sliceNum, aicCoreNum, aivCoreNum);
+    }
+    void GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const;
+    uint32_t GetLibApiWorkSpaceSize() const { return 16 << 20; }
+    void ReserveLocalMemory(ReservedSize size) { reserved_ub_ = 8192u << static_cast<int>(size); }
+
+    template <class Unused = void>
+    void GetCoreMemBw(const CoreMemType&, uint64_t&) const {
+        static_assert(sizeof(Unused*) == 0, "[unsupported] GetCoreMemBw is not emulated");
+    }
+
+private:
+    uint32_t reserved_ub_ = 0;
+};
+
+class PlatformAscendCManager {
+public:
+    static PlatformAscendC* GetInstance();
+    // The name matters only where there is no device, and the emulated chip counts as one.
+    static PlatformAscendC* GetInstance(const char* /*customSocVersion*/) { return GetInstance(); }
+};
+
+}  // namespace platform_ascendc

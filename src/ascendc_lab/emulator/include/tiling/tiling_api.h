@@ -1,0 +1,7 @@
+// Everything that a host uses to work out a tiling.
+#pragma once
+
+#include "highlevel/host.h"
+#include "lib/matmul/bmm_tiling.h"
+#include "lib/matmul/matmul_tiling.h"
+#include "tiling/platform/platform_ascendc.h"

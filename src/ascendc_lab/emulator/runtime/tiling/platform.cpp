@@ -1,0 +1,50 @@
+#include "core/chip.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace platform_ascendc {
+
+uint32_t PlatformAscendC::GetCoreNumAic() const { return emu::chip_fact("cube_cores"); }
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return emu::chip_fact("vector_cores"); }
+
+uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreNum,
+                                            uint32_t aivCoreNum) const {
+    if (aicCoreNum == 0 || aivCoreNum < aicCoreNum) return sliceNum;
+    const uint32_t vector_cores_per_block = aivCoreNum / aicCoreNum;
+    return (sliceNum + vector_cores_per_block - 1) / vector_cores_per_block;
+}
+
+void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const {
+    using emu::capacity_of, emu::Memory;
+    const auto bytes = [&]() -> uint64_t {
+        switch (memType) {
+            case CoreMemType::L0_A:
+                return capacity_of(Memory::L0A);
+            case CoreMemType::L0_B:
+                return capacity_of(Memory::L0B);
+            case CoreMemType::L0_C:
+                return capacity_of(Memory::L0C);
+            case CoreMemType::L1:
+                return capacity_of(Memory::L1);
+            case CoreMemType::UB:
+                return capacity_of(Memory::UB) - reserved_ub_;
+            case CoreMemType::FB:
+                return capacity_of(Memory::FB);
+            case CoreMemType::BT:
+                return capacity_of(Memory::BT);
+            case CoreMemType::L2:
+                return static_cast<uint64_t>(emu::chip_fact("l2_mib")) << 20;
+            case CoreMemType::HBM:
+                return static_cast<uint64_t>(emu::chip_fact("hbm_gib")) << 30;
+            default:
+                return 0;
+        }
+    };
+    size = bytes();
+}
+
+PlatformAscendC* PlatformAscendCManager::GetInstance() {
+    static PlatformAscendC platform(nullptr);
+    return &platform;
+}
+
+}  // namespace platform_ascendc
