@@ -1,0 +1,5 @@
+// The ACL host API.
+#pragma once
+
+#include "acl/acl_base.h"
+#include "acl/acl_rt.h"

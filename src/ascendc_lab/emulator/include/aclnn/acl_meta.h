@@ -1,0 +1,40 @@
+// The arguments of an aclnn call.
+#pragma once
+
+#include "acl/acl_base.h"
+
+using aclnnStatus = int32_t;
+constexpr aclnnStatus OK = 0;
+
+struct aclOpExecutor;
+struct aclTensor;
+struct aclTensorList;
+struct aclIntArray;
+struct aclFloatArray;
+struct aclBoolArray;
+
+extern "C" {
+
+aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
+                           const int64_t* stride, int64_t offset, aclFormat format,
+                           const int64_t* storageDims, uint64_t storageDimsNum, void* tensorData);
+aclnnStatus aclDestroyTensor(const aclTensor* tensor);
+aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* dataType);
+aclnnStatus aclGetFormat(const aclTensor* tensor, aclFormat* format);
+// The caller frees *viewDims with delete[].
+aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** viewDims, uint64_t* viewDimsNum);
+
+// Destroying a list destroys its tensors.
+aclTensorList* aclCreateTensorList(const aclTensor* const* value, uint64_t size);
+aclnnStatus aclDestroyTensorList(const aclTensorList* array);
+
+aclIntArray* aclCreateIntArray(const int64_t* value, uint64_t size);
+aclFloatArray* aclCreateFloatArray(const float* value, uint64_t size);
+aclBoolArray* aclCreateBoolArray(const bool* value, uint64_t size);
+aclnnStatus aclDestroyIntArray(const aclIntArray* array);
+aclnnStatus aclDestroyFloatArray(const aclFloatArray* array);
+aclnnStatus aclDestroyBoolArray(const aclBoolArray* array);
+
+aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor);
+aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor);
+}

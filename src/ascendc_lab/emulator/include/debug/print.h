@@ -1,0 +1,125 @@
+// printf and assertions in a kernel.
+#pragma once
+
+#include <stdio.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "emu/call.h"
+#include "emu/dtype.h"
+
+#if defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0
+#define EMU_DUMP_ON false
+#else
+#define EMU_DUMP_ON true
+#endif
+
+namespace emu {
+
+// One argument of printf, with enough of its type to check it against the format.
+struct Printed {
+    enum class Kind : uint8_t { Absent, Signed, Unsigned, Real, String, Pointer };
+
+    Printed() = default;
+    Printed(const char* text) : kind(Kind::String), pointer(text) {}
+    Printed(char* text) : kind(Kind::String), pointer(text) {}
+    template <typename T>
+    Printed(T value) : bytes(sizeof(T)) {
+        if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>) {
+            kind = Kind::Pointer;
+            pointer = const_cast<const void*>(static_cast<const volatile void*>(value));
+        } else if constexpr (std::is_floating_point_v<T> || is_one_of<T, half, bfloat16_t>) {
+            kind = Kind::Real;
+            real = static_cast<double>(value);
+        } else if constexpr (std::is_enum_v<T> || std::is_convertible_v<T, int64_t>) {
+            kind = std::is_unsigned_v<T> ? Kind::Unsigned : Kind::Signed;
+            integer = static_cast<int64_t>(value);
+        } else {
+            static_assert(never<T>,
+                          "[print-format] printf takes numbers, strings and pointers. Print a "
+                          "tensor with DumpTensor, or one element with GetValue.");
+        }
+    }
+
+    Kind kind = Kind::Absent;
+    uint8_t bytes = 8;
+    int64_t integer = 0;
+    double real = 0;
+    const void* pointer = nullptr;
+};
+
+bool in_kernel();
+
+// `arguments` ends with one that is Absent.
+void print(const char* format, const Printed* arguments);
+[[noreturn]] void fail_assertion(const char* condition, const char* format,
+                                 const Printed* arguments);
+
+template <typename... Arguments>
+[[noreturn]] void assertion_failed(Site site, const char* condition, const char* format = "",
+                                   Arguments... arguments) {
+    Call call("assert", site);
+    const Printed printed[] = {Printed(arguments)..., {}};
+    fail_assertion(condition, format, printed);
+}
+
+}  // namespace emu
+
+// Host and device share this name, and a kernel's arguments may be half.
+template <typename First, typename... Rest>
+int printf(const char* format, First first, Rest... rest) {
+    if (!emu::in_kernel()) return fprintf(stdout, format, first, rest...);
+    if (!EMU_DUMP_ON) return 0;
+    emu::Call call("printf", {{}, "", 0});
+    const emu::Printed printed[] = {emu::Printed(first), emu::Printed(rest)..., {}};
+    emu::print(format, printed);
+    return 0;
+}
+
+// A parameter pack would leave no room for the caller's line. Being templates, these also give
+// way to ::printf after `using namespace AscendC`.
+#define EMU_PRINTF(name)                                                                          \
+    template <typename = void>                                                                    \
+    void name(const char* format, emu::Printed a = {}, emu::Printed b = {}, emu::Printed c = {},  \
+              emu::Printed d = {}, emu::Printed e = {}, emu::Printed f = {}, emu::Printed g = {}, \
+              emu::Printed h = {}, emu::Printed i = {}, emu::Printed j = {}, emu::Printed k = {}, \
+              emu::Printed l = {}, emu::Printed m = {}, emu::Printed n = {}, emu::Printed o = {}, \
+              emu::Printed p = {}, emu::Site site = {}) {                                         \
+        emu::Call call("printf", site);                                                           \
+        const emu::Printed printed[] = {a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, {}};      \
+        if (EMU_DUMP_ON) emu::print(format, printed);                                             \
+    }
+
+namespace AscendC {
+EMU_PRINTF(printf)
+EMU_PRINTF(PRINTF)
+}  // namespace AscendC
+#undef EMU_PRINTF
+
+using AscendC::PRINTF;
+
+#define ascendc_assert(condition, ...)                  \
+    (!EMU_DUMP_ON || (condition) ? static_cast<void>(0) \
+                                 : ::emu::assertion_failed({}, #condition, ##__VA_ARGS__))
+
+#undef assert
+#ifdef NDEBUG
+#define assert(...) static_cast<void>(0)
+#else
+#define assert(condition, ...)                          \
+    (!EMU_DUMP_ON || (condition) ? static_cast<void>(0) \
+                                 : ::emu::assertion_failed({}, #condition, ##__VA_ARGS__))
+#endif
+
+// The second argument is a block that logs, as in ASCENDC_ASSERT(ok, { KERNEL_LOG(...); }).
+#define ASCENDC_ASSERT(condition, ...)               \
+    do {                                             \
+        if (!(condition)) {                          \
+            __VA_ARGS__;                             \
+            ::emu::assertion_failed({}, #condition); \
+        }                                            \
+    } while (false)
+#define ASSERT(condition) ascendc_assert(condition)
+#define KERNEL_LOG(level, format, ...) ::AscendC::printf(format "\n", ##__VA_ARGS__)

@@ -1,0 +1,4 @@
+// The name under which CANN offers ListTensorDesc.
+#pragma once
+
+#include "kernel_operator.h"

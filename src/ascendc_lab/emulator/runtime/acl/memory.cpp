@@ -1,0 +1,130 @@
+// Allocation and copies.
+#include <algorithm>
+#include <cstdlib>
+
+#include "acl/session.h"
+#include "core/chip.h"
+#include "core/device.h"
+
+using namespace emu::acl;
+using std::to_string;
+
+namespace {
+
+aclError need_size(const char* api, size_t size) {
+    if (size) return ACL_SUCCESS;
+    return fail(ACL_ERROR_INVALID_PARAM, std::string(api) + ": size is 0.");
+}
+
+// The driver tells the two sides apart by address, whatever `kind` says, so only bounds matter.
+aclError need_room(const char* api, const char* name, const void* pointer, size_t count) {
+    EMU_ACL_TRY(need_pointer(api, name, pointer));
+    const auto room = emu::device_bytes_from(pointer);
+    if (!room || count <= *room) return ACL_SUCCESS;
+    return fail(ACL_ERROR_RT_DRV_INTERNAL_ERROR,
+                std::string(api) + ": count is " + to_string(count) + " bytes, but " + name +
+                    " has " + to_string(*room) + " left in its allocation.");
+}
+
+aclError need_within(const char* api, size_t count, const char* limit_name, size_t limit) {
+    if (count <= limit) return ACL_SUCCESS;
+    return fail(ACL_ERROR_RT_PARAM_INVALID, std::string(api) + ": " + to_string(count) +
+                                                " bytes exceed " + limit_name + ", which is " +
+                                                to_string(limit) + ".");
+}
+
+}  // namespace
+
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy) {
+    EMU_ACL_TRY(need_pointer(__func__, "devPtr", devPtr));
+    EMU_ACL_TRY(need_size(__func__, size));
+    EMU_ACL_TRY(need_context(__func__));
+    *devPtr = emu::allocate_device(size);
+    if (*devPtr) return ACL_SUCCESS;
+    return fail(ACL_ERROR_RT_MEMORY_ALLOCATION,
+                "aclrtMalloc: there is no room for " + to_string(size) + " bytes.");
+}
+
+aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+    return aclrtMalloc(devPtr, std::max(size, (size + 31) / 32 * 32), policy);
+}
+
+aclError aclrtFree(void* devPtr) {
+    EMU_ACL_TRY(need_pointer(__func__, "devPtr", devPtr));
+    if (emu::free_device(devPtr)) return ACL_SUCCESS;
+    return fail(ACL_ERROR_RT_DRV_INTERNAL_ERROR,
+                "aclrtFree: the pointer was already freed, or did not come from aclrtMalloc.");
+}
+
+aclError aclrtMallocHost(void** hostPtr, size_t size) {
+    EMU_ACL_TRY(need_pointer(__func__, "hostPtr", hostPtr));
+    EMU_ACL_TRY(need_size(__func__, size));
+    if (posix_memalign(hostPtr, 64, size) != 0) {
+        return fail(ACL_ERROR_RT_MEMORY_ALLOCATION,
+                    "aclrtMallocHost: there is no room for " + to_string(size) + " bytes.");
+    }
+    session().host_memory.insert(*hostPtr);
+    return ACL_SUCCESS;
+}
+
+aclError aclrtFreeHost(void* hostPtr) {
+    EMU_ACL_TRY(need_pointer(__func__, "hostPtr", hostPtr));
+    if (!session().host_memory.erase(hostPtr)) {
+        return fail(ACL_ERROR_RT_DRV_INTERNAL_ERROR,
+                    "aclrtFreeHost: the pointer was already freed, or did not come from "
+                    "aclrtMallocHost.");
+    }
+    std::free(hostPtr);
+    return ACL_SUCCESS;
+}
+
+aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
+    EMU_ACL_TRY(need_pointer(__func__, "free", free));
+    EMU_ACL_TRY(need_pointer(__func__, "total", total));
+    EMU_ACL_TRY(need_context(__func__));
+    *total = attr == ACL_HBM_MEM ? static_cast<size_t>(emu::chip_fact("hbm_gib")) << 30 : 0;
+    *free = *total ? *total - emu::device_bytes_in_use() : 0;
+    return ACL_SUCCESS;
+}
+
+aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
+                     aclrtMemcpyKind kind) {
+    if (count == 0) return ACL_SUCCESS;
+    if (kind != ACL_MEMCPY_HOST_TO_HOST) EMU_ACL_TRY(need_context(__func__));
+    EMU_ACL_TRY(need_within(__func__, count, "destMax", destMax));
+    EMU_ACL_TRY(need_room(__func__, "dst", dst, count));
+    EMU_ACL_TRY(need_room(__func__, "src", src, count));
+    emu::copy_memory(dst, src, count);
+    return ACL_SUCCESS;
+}
+
+aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
+                          aclrtMemcpyKind kind, aclrtStream stream) {
+    EMU_ACL_TRY(need_stream(__func__, stream));
+    return aclrtMemcpy(dst, destMax, src, count, kind);
+}
+
+aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
+                       size_t height, aclrtMemcpyKind kind) {
+    EMU_ACL_TRY(need_within(__func__, width, "dpitch", dpitch));
+    EMU_ACL_TRY(need_within(__func__, width, "spitch", spitch));
+    for (size_t row = 0; row < height; ++row) {
+        EMU_ACL_TRY(aclrtMemcpy(static_cast<char*>(dst) + row * dpitch, width,
+                                static_cast<const char*>(src) + row * spitch, width, kind));
+    }
+    return ACL_SUCCESS;
+}
+
+aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
+    EMU_ACL_TRY(need_context(__func__));
+    EMU_ACL_TRY(need_within(__func__, count, "maxCount", maxCount));
+    EMU_ACL_TRY(need_room(__func__, "devPtr", devPtr, count));
+    emu::fill_memory(devPtr, static_cast<uint8_t>(value), count);
+    return ACL_SUCCESS;
+}
+
+aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count,
+                          aclrtStream stream) {
+    EMU_ACL_TRY(need_stream(__func__, stream));
+    return aclrtMemset(devPtr, maxCount, value, count);
+}
