@@ -1,0 +1,9 @@
+// The Cube unit's instructions, and the copies that change a matrix's layout.
+#pragma once
+
+#include "cube/fixpipe.h"
+#include "cube/layout_copy.h"
+#include "cube/load_data.h"
+#include "cube/load_image.h"
+#include "cube/mmad.h"
+#include "cube/refused.h"

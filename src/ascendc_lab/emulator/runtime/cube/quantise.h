@@ -1,0 +1,28 @@
+// What Fixpipe does to the sums on their way out: ReLU, then a cast or a quantisation.
+#pragma once
+
+#include <cstdint>
+
+#include "cube/fixpipe.h"
+
+namespace emu {
+
+constexpr bool quantises_by_column(QuantMode_t mode) {
+    return mode == VDEQF16 || mode == VQF322B8_PRE || mode == VREQ8;
+}
+
+struct Conversion {
+    DType from, to;
+    QuantMode_t mode;
+    bool relu;
+    uint64_t scalar_word;
+
+    // Ends the launch unless the mode turns `from` into `to`.
+    void check() const;
+
+    // Converts `rows` rows of a strip 16 sums wide. Only the first `columns` words are read.
+    void apply(const uint8_t* sums, uint32_t rows, const uint8_t* column_words, uint32_t columns,
+               uint8_t* results) const;
+};
+
+}  // namespace emu
