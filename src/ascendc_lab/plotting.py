@@ -19,7 +19,11 @@ from PIL import Image
 
 CJK_FONT_FILE = Path(__file__).with_name("fonts") / "AscendcLabHei.ttf"
 CJK_FONT = "Ascendc Lab Hei"
-font_manager.fontManager.addfont(CJK_FONT_FILE)
+# The one face stands in for bold too; otherwise matplotlib logs a warning for each bold label.
+font_manager.fontManager.ttflist += [
+    font_manager.FontEntry(fname=str(CJK_FONT_FILE), name=CJK_FONT, weight=weight, size="scalable")
+    for weight in (400, 500, 600, 700)
+]
 
 INK, MUTED, FAINT = "#22272e", "#667085", "#e4e7ec"
 BLUE, ORANGE, GREEN, PURPLE = "#2f7ed8", "#f08c1a", "#2e9e6b", "#8b5fc7"

@@ -7,16 +7,17 @@ from PIL import Image
 from ascendc_lab import plotting
 
 
-def test_chinese_labels_render_and_user_settings_stay():
+def test_chinese_labels_render_and_user_settings_stay(caplog):
     before = dict(matplotlib.rcParams)
     fig, ax = plotting.figure("a test")
     ax.plot([1, 2], label="矢量计算单元")
-    ax.set_title("昇腾：流水线（建模）")
+    ax.set_title("昇腾：流水线（建模）", weight="bold")
     ax.legend()
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         png = fig.png()
     assert Image.open(io.BytesIO(png)).convert("RGB").getpixel((0, 0)) == (255, 255, 255)
+    assert caplog.text == ""
     assert len(png) < 30_000
     assert repr(fig) == "<Figure: a test>"
     assert dict(matplotlib.rcParams) == before
