@@ -1,0 +1,18 @@
+"""What the chapters use beside `ascendc_lab` itself: set-up, checks, listings and pictures."""
+
+from ascendc_lab.course.checks import assert_matches, expect
+from ascendc_lab.course.listings import edited, show, table, tree
+from ascendc_lab.course.workspace import begin, enter_scratch, kernel_path, shell
+
+__all__ = [
+    "assert_matches",
+    "begin",
+    "edited",
+    "enter_scratch",
+    "expect",
+    "kernel_path",
+    "shell",
+    "show",
+    "table",
+    "tree",
+]

@@ -1,0 +1,1 @@
+"""Builds the chapter notebooks from lessons/. See docs/writing-lessons.md."""

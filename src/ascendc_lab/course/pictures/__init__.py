@@ -1,0 +1,1 @@
+"""The chapters' figures and widgets, a module per chapter."""
