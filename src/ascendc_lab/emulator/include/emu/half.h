@@ -55,7 +55,7 @@ struct FloatFormat {
     static constexpr uint32_t infinity = ((uint32_t{1} << ExponentBits) - 1) << FractionBits;
     static constexpr uint32_t quiet_nan = infinity | uint32_t{1} << (FractionBits - 1);
 
-    // ±magnitude × 2^exponent. What rounds past the largest finite value becomes infinity.
+    // ±magnitude × 2^exponent.
     static constexpr uint32_t pack(bool negative, uint64_t magnitude, int exponent, Rounding mode) {
         const uint32_t sign_bit = negative ? sign : 0;
         if (magnitude == 0) return sign_bit;
@@ -65,7 +65,10 @@ struct FloatFormat {
         const uint64_t bits =
             (static_cast<uint64_t>(leading + bias - 1) << FractionBits) +
             round_shifted(magnitude, leading - FractionBits - exponent, negative, mode);
-        return sign_bit | (bits < infinity ? static_cast<uint32_t>(bits) : infinity);
+        if (bits < infinity) return sign_bit | static_cast<uint32_t>(bits);
+        const bool outward = mode == Rounding::nearest_even || mode == Rounding::nearest_away ||
+                             mode == (negative ? Rounding::down : Rounding::up);
+        return sign_bit | (outward ? infinity : infinity - 1);
     }
 
     template <typename T>

@@ -1,0 +1,104 @@
+// The rules on how the destination of a vector instruction may overlap a source.
+#include "emu/finding.h"
+#include "vector/sweep.h"
+
+namespace emu::vec {
+namespace {
+
+bool intersect(uint64_t begin, uint64_t bytes, uint64_t other_begin, uint64_t other_bytes) {
+    return begin < other_begin + other_bytes && other_begin < begin + bytes;
+}
+
+void report(const Text& message, const Tensor& dst, uint64_t dst_bytes, const char* role,
+            const Tensor& src, uint64_t src_bytes, const Text& rule) {
+    Finding("operand-overlap", message)
+        .note(say("dst covers bytes {} to {} of UB, and {} covers bytes {} to {}.", dst.address,
+                  dst.address + dst_bytes - 1, role, src.address, src.address + src_bytes - 1))
+        .note(rule)
+        .fix(say("Write the result to a second buffer."))
+        .error();
+}
+
+// Calls `visit` with the number in UB of each block that a repeat touches.
+template <typename Visit>
+void for_each_block(const Operand& operand, uint64_t repeat, Visit visit) {
+    const uint64_t start = operand.tensor.address + repeat * operand.repeat_bytes();
+    for (const Operand::Piece& piece : operand.pieces(repeat)) {
+        const uint64_t end = divide_up(start + piece.placed + piece.bytes, kBlockBytes);
+        for (uint64_t block = (start + piece.placed) / kBlockBytes; block < end; ++block)
+            visit(block);
+    }
+}
+
+// Whether a repeat whose operands share blocks reads each element before it overwrites it.
+bool is_lined_up(const Operand& dst, const Operand& src, uint64_t repeat) {
+    const uint64_t dst_start = dst.tensor.address + repeat * dst.repeat_bytes();
+    const uint64_t src_start = src.tensor.address + repeat * src.repeat_bytes();
+    const uint32_t lanes = dst.lanes.end(repeat);
+    const uint64_t dst_bytes = bytes_of(dst.tensor.dtype, lanes),
+                   src_bytes = bytes_of(src.tensor.dtype, lanes);
+    if (dst_bytes <= kBlockBytes && src_bytes <= kBlockBytes && dst_bytes <= src_bytes) return true;
+    if (dst.stride.block != src.stride.block) return false;
+    if (dst_bytes < src_bytes) return dst_start <= src_start;
+    if (dst_bytes > src_bytes) return src_start + src_bytes >= dst_start + dst_bytes;
+    return dst_start == src_start;
+}
+
+}  // namespace
+
+void check_disjoint(const Tensor& dst, uint64_t dst_bytes, const char* role, const Tensor& src,
+                    uint64_t src_bytes) {
+    if (!dst_bytes || !src_bytes || !intersect(dst.address, dst_bytes, src.address, src_bytes))
+        return;
+    report(say("dst of {} overlaps {}", current_origin().api, role), dst, dst_bytes, role, src,
+           src_bytes, say("This instruction cannot work in place."));
+}
+
+bool check_overlap(const Operand& dst, const Operand& src, bool may_accumulate) {
+    const uint64_t dst_bytes = dst.extent(), src_bytes = src.extent();
+    if (!intersect(dst.tensor.address, dst_bytes, src.tensor.address, src_bytes)) return false;
+    const bool same_width = bits_of(dst.tensor.dtype) == bits_of(src.tensor.dtype);
+    if (same_width && dst.tensor.address == src.tensor.address && dst.is_dense() && src.is_dense())
+        return false;
+    // These end the launch with a better finding.
+    if (dst_bytes > AscendC::TOTAL_UB_SIZE || src_bytes > AscendC::TOTAL_UB_SIZE ||
+        dst.tensor.address % kBlockBytes || src.tensor.address % kBlockBytes) {
+        return true;
+    }
+
+    const bool accumulates = may_accumulate && (dst.stride.repeat == 0 || src.stride.repeat == 0);
+    const uint64_t first_block = dst.tensor.address / kBlockBytes;
+    // For each block of dst, 1 + the last repeat so far to write it.
+    std::vector<uint32_t> writer(divide_up(dst_bytes, kBlockBytes));
+    const auto writer_of = [&](uint64_t block) {
+        return block - first_block < writer.size() ? writer[block - first_block] : 0;
+    };
+    for (uint32_t repeat = 0; repeat < dst.lanes.repeats; ++repeat) {
+        uint32_t earlier = 0;
+        bool shares = false;
+        for_each_block(src, repeat,
+                       [&](uint64_t block) { earlier = earlier ? earlier : writer_of(block); });
+        for_each_block(dst, repeat,
+                       [&](uint64_t block) { writer[block - first_block] = repeat + 1; });
+        for_each_block(src, repeat,
+                       [&](uint64_t block) { shares |= writer_of(block) == repeat + 1; });
+        const char* api = current_origin().api;
+        if (earlier && !accumulates) {
+            report(say("Repeat {} of {} reads part of {} that repeat {} has overwritten", repeat,
+                       api, src.role, earlier - 1),
+                   dst.tensor, dst_bytes, src.role, src.tensor, src_bytes,
+                   say("A repeat may not read what an earlier one wrote."));
+            break;
+        }
+        if (shares && !is_lined_up(dst, src, repeat)) {
+            report(
+                say("dst of {} partly overlaps {}", api, src.role), dst.tensor, dst_bytes, src.role,
+                src.tensor, src_bytes,
+                say("Within a repeat, a source and the destination must coincide or lie apart."));
+            break;
+        }
+    }
+    return true;
+}
+
+}  // namespace emu::vec
