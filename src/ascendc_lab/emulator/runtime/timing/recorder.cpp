@@ -1,0 +1,237 @@
+// The timing model's observer. It records a launch, and schedules it when the launch ends.
+#include <algorithm>
+#include <cstring>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "core/observer.h"
+#include "core/settings.h"
+#include "emu/finding.h"
+#include "timing/costs.h"
+#include "timing/output.h"
+#include "timing/overlap.h"
+
+namespace emu::timing {
+namespace {
+
+using Kind = Step::Kind;
+
+constexpr uint64_t kStepLimit = 60'000'000;
+constexpr uint64_t kDataCacheLineBytes = 64;
+
+bool is_queue_call(const char* api) {
+    for (const char* name : {"AllocTensor", "EnQue", "DeQue", "FreeTensor"}) {
+        if (std::strcmp(api, name) == 0) return true;
+    }
+    return false;
+}
+
+// Rows that follow each other without a gap are one row to the memory system.
+Pattern joined(Pattern pattern) {
+    if (pattern.rows == 1) pattern = {pattern.bytes, pattern.planes, pattern.plane_stride};
+    while (pattern.rows > 1 && pattern.row_stride == pattern.bytes) {
+        pattern = {pattern.bytes * pattern.rows, pattern.planes, pattern.plane_stride};
+    }
+    return pattern;
+}
+
+struct LabelKey {
+    const char *op, *api, *file;
+    int line;
+    Pipe pipe;
+
+    bool operator==(const LabelKey& other) const {
+        return op == other.op && api == other.api && file == other.file && line == other.line &&
+               pipe == other.pipe;
+    }
+    struct Hash {
+        size_t operator()(const LabelKey& key) const {
+            return reinterpret_cast<uintptr_t>(key.op) * 31 + static_cast<size_t>(key.line) * 8 +
+                   static_cast<size_t>(key.pipe);
+        }
+    };
+};
+
+class Recorder : public Observer {
+public:
+    explicit Recorder(const LaunchInfo& launch) : launch_(launch) {
+        label_of("start_up", Pipe::S, launch.origin);
+        label_of("issue", Pipe::S, {});
+    }
+
+    void begin_core(const Core& core) override {
+        if (core.id >= recording_.streams.size()) recording_.streams.resize(core.id + 1);
+        recording_.streams[core.id].block = core.block;
+    }
+
+    void instruction(const Core& core, const Instruction& instruction,
+                     const Origin& origin) override {
+        const uint32_t label = label_of(instruction.op, instruction.pipe, origin);
+        ++recording_.labels[label].count;
+        ++counters(core).instructions[static_cast<size_t>(instruction.pipe)];
+        if (instruction.pipe == Pipe::S) return record_scalar(core, instruction, label);
+        if (!record_transfers(core, instruction, label)) record_work(core, instruction, label);
+    }
+
+    void signal(const Core& core, Pipe pipe, uint64_t id, const Origin& origin) override {
+        if (pipe == Pipe::All) barrier(core, pipe, origin), pipe = Pipe::S;
+        if (signal_cores_.empty()) first_signal_ = id;
+        signal_cores_.resize(id - first_signal_ + 1);
+        signal_cores_.back() = core.id;
+        add_sync(core, Kind::Signal, pipe, origin).index = id - first_signal_;
+    }
+
+    void await(const Core& core, Pipe pipe, uint64_t id, const Origin& origin) override {
+        if (signal_cores_.empty() || id < first_signal_) return;
+        Step& step = add_sync(core, OverlappedWaits::active ? Kind::AwaitEnd : Kind::Await,
+                              pipe == Pipe::All ? Pipe::S : pipe, origin);
+        step.index = id - first_signal_;
+        step.crosses_cores = signal_cores_[step.index] != core.id;
+    }
+
+    void barrier(const Core& core, Pipe pipe, const Origin& origin) override {
+        const bool drains = pipe == Pipe::All;
+        add_sync(core, drains ? Kind::Drain : Kind::Barrier, drains ? Pipe::S : pipe, origin);
+    }
+
+    void end_launch(bool completed) override {
+        if (!completed) return;
+        recording_.cores_per_block = launch_.cores_per_block();
+        recording_.resident_blocks = launch_.resident_blocks;
+        recording_.signal_count = signal_cores_.size();
+        write_schedule(launch_, recording_, schedule(recording_));
+    }
+
+private:
+    Counters& counters(const Core& core) { return recording_.streams[core.id].counters; }
+
+    uint32_t label_of(const char* op, Pipe pipe, const Origin& origin) {
+        const auto [entry, is_new] =
+            labels_.try_emplace({op, origin.api, origin.file, origin.line, pipe},
+                                static_cast<uint32_t>(recording_.labels.size()));
+        if (is_new) {
+            recording_.labels.push_back({op, origin.api, origin.file, origin.line, pipe});
+            sync_issue_.push_back(is_queue_call(origin.api) ? queue_issue_ : flag_issue_);
+        }
+        return entry->second;
+    }
+
+    Step& add(const Core& core, Kind kind, Pipe pipe, uint32_t label, uint8_t issue) {
+        if (++steps_ > kStepLimit) {
+            Finding("unsupported", say("this launch has more than {} instructions and flags, too "
+                                       "many for the timing model",
+                                       kStepLimit))
+                .fix(say("profile a smaller shape, or use larger tiles"))
+                .fault();
+        }
+        recording_.labels[kIssueLabel].cycles += issue;
+        Step& step = recording_.streams[core.id].steps.emplace_back();
+        step.kind = kind, step.pipe = pipe, step.label = label, step.issue = issue;
+        return step;
+    }
+
+    Step& add_sync(const Core& core, Kind kind, Pipe pipe, const Origin& origin) {
+        const uint32_t label = label_of("wait", pipe, origin);
+        return add(core, kind, pipe, label, sync_issue_[label]);
+    }
+
+    // The scalar unit reads global memory through a small data cache of its own.
+    double data_cache_cycles(const Core& core, const Access& access) {
+        if (core.id != cached_core_ || cached_lines_.size() >= data_cache_lines_) {
+            cached_lines_.clear();
+            cached_core_ = core.id;
+        }
+        const uint64_t first = access.tensor.address / kDataCacheLineBytes;
+        const uint64_t last =
+            (access.tensor.address + access.pattern.extent() - 1) / kDataCacheLineBytes;
+        bool missed = false;
+        for (uint64_t line = first; line <= last; ++line) {
+            missed |= cached_lines_.insert(line).second;
+        }
+        return missed ? data_cache_miss_ : 0;
+    }
+
+    void record_scalar(const Core& core, const Instruction& instruction, uint32_t label) {
+        double cycles = costs_.scalar_cycles(instruction);
+        for (const Access& access : instruction.accesses) {
+            if (access.tensor.memory != Memory::GM) continue;
+            cycles += data_cache_cycles(core, access);
+            count_gm_bytes(core, Pipe::S, access, label);
+        }
+        recording_.labels[label].cycles += cycles;
+
+        // A loop over elements becomes one step, however long it runs.
+        Stream& stream = recording_.streams[core.id];
+        const bool is_plain = !*instruction.work.cost;
+        if (is_plain && stream.plain_scalar_end == stream.steps.size()) {
+            stream.steps.back().cycles += cycles;
+            return;
+        }
+        add(core, Kind::Work, Pipe::S, label, 0).cycles = cycles;
+        if (is_plain) stream.plain_scalar_end = stream.steps.size();
+    }
+
+    void count_gm_bytes(const Core& core, Pipe pipe, const Access& access, uint32_t label) {
+        auto& bytes =
+            is_write(access.use) ? counters(core).gm_write_bytes : counters(core).gm_read_bytes;
+        bytes[static_cast<size_t>(pipe)] += access.pattern.total_bytes();
+        recording_.labels[label].gm_bytes += access.pattern.total_bytes();
+    }
+
+    bool record_transfers(const Core& core, const Instruction& instruction, uint32_t label) {
+        bool any = false;
+        for (const Access& access : instruction.accesses) {
+            const Tensor& tensor = access.tensor;
+            if (tensor.memory != Memory::GM) continue;
+            const bool writes = is_write(access.use);
+            add(core, Kind::Transfer, instruction.pipe, label, any ? 0 : instruction_issue_).index =
+                recording_.transfers.size();
+            recording_.transfers.push_back(
+                {tensor.address, joined(access.pattern),
+                 static_cast<float>(costs_.link_bytes_per_cycle(instruction)), writes,
+                 writes ? tensor.writes_bypass_l2 : tensor.reads_bypass_l2});
+            count_gm_bytes(core, instruction.pipe, access, label);
+            any = true;
+        }
+        return any;
+    }
+
+    void record_work(const Core& core, const Instruction& instruction, uint32_t label) {
+        const Cost cost = costs_.of(instruction);
+        Step& step = add(core, Kind::Work, instruction.pipe, label, instruction_issue_);
+        step.cycles = cost.cycles;
+        step.latency = static_cast<uint8_t>(cost.latency);
+        counters(core).operations += cost.operations;
+        counters(core).arithmetic_cycles += cost.arithmetic_cycles;
+        counters(core).conflict_cycles += cost.conflict_cycles;
+        recording_.labels[label].elements += instruction.work.elements;
+        recording_.labels[label].conflict_cycles += cost.conflict_cycles;
+    }
+
+    const LaunchInfo& launch_;
+    Recording recording_;
+    Costs costs_;
+    uint64_t steps_ = 0;
+    std::unordered_map<LabelKey, uint32_t, LabelKey::Hash> labels_;
+    std::vector<uint8_t> sync_issue_;  // by label
+    uint64_t first_signal_ = 0;
+    std::vector<uint32_t> signal_cores_;
+    uint32_t cached_core_ = 0;
+    std::unordered_set<uint64_t> cached_lines_;
+
+    const uint8_t instruction_issue_ = static_cast<uint8_t>(constant("scalar.instruction_cycles"));
+    const uint8_t flag_issue_ = static_cast<uint8_t>(constant("scalar.flag_cycles"));
+    const uint8_t queue_issue_ = static_cast<uint8_t>(constant("scalar.queue_cycles"));
+    const double data_cache_miss_ = constant("l2.read_latency");
+    const double data_cache_lines_ = constant("scalar.data_cache_bytes") / kDataCacheLineBytes;
+};
+
+std::unique_ptr<Observer> make_timing_model(const LaunchInfo& launch) {
+    if (settings().profile_folder.empty()) return nullptr;
+    return std::make_unique<Recorder>(launch);
+}
+
+[[maybe_unused]] const bool registered = add_observer(make_timing_model);
+
+}  // namespace
+}  // namespace emu::timing

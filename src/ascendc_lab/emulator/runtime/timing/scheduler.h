@@ -1,0 +1,41 @@
+// Plays a recording on the chip's pipes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "timing/memory_system.h"
+#include "timing/recording.h"
+
+namespace emu::timing {
+
+// A bar of the timeline. profiling/model_output.py reads these as they lie in memory.
+struct Event {
+    double start;
+    double end;
+    uint32_t label;
+    uint16_t core;
+    Pipe pipe;
+    bool is_wait;
+};
+
+// One physical core, over all the blocks that it ran.
+struct CoreTimes {
+    double start = 0, end = 0;
+    uint32_t blocks = 0;
+    std::array<double, kPipeCount> busy{}, waiting{};
+    Traffic traffic;
+};
+
+struct Schedule {
+    std::vector<CoreTimes> cores;  // block by block, as Core::id counts the first wave
+    std::vector<Event> events;
+    bool has_all_events = true;
+    bool finished = true;
+};
+
+// Also adds each instruction's time to its label.
+Schedule schedule(Recording& recording);
+
+}  // namespace emu::timing
