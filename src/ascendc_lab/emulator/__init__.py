@@ -1,0 +1,1 @@
+"""The emulator: C++ headers and runtime, and the Python that builds them."""

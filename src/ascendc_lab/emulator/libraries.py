@@ -1,0 +1,106 @@
+"""Builds the emulator's shared libraries, one cached object for each source file."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+
+from ascendc_lab.chips import CHIPS_FILE, facts_as_cpp
+from ascendc_lab.language import localized
+from ascendc_lab.toolchain import cache
+from ascendc_lab.toolchain.compiler import BuildFailed, Compiler, find_compiler, read_dependencies
+from ascendc_lab.toolchain.progress import progress
+
+EMULATOR = Path(__file__).resolve().parent
+INCLUDE = EMULATOR / "include"
+RUNTIME = EMULATOR / "runtime"
+
+# Results must not depend on whether the host fuses a multiply with an add.
+LANGUAGE_FLAGS = ("-std=c++17", "-fPIC", "-ffp-contract=off", "-fno-strict-aliasing", "-pthread")
+_LIBRARY_FLAGS = (*LANGUAGE_FLAGS, "-O2", f"-ffile-prefix-map={cache.PACKAGE}/=ascendc_lab/")
+_CHIP_FACTS = "chip_facts.inc"
+
+
+def runtime_library() -> Path:
+    return build_library("ascendc_emu", sorted(RUNTIME.rglob("*.cpp")))
+
+
+def build_library(
+    name: str,
+    sources: Sequence[Path],
+    *,
+    include_dirs: Sequence[Path] = (),
+    flags: Sequence[str] = (),
+    libraries: Sequence[Path] = (),
+) -> Path:
+    """`lib<name>.so` from our own `sources`, linked against `libraries`."""
+    compiler = find_compiler()
+    flags = [*flags, *(f"-I{folder}" for folder in (*include_dirs, INCLUDE, RUNTIME))]
+    file = f"lib{name}.so"
+
+    def build(folder: Path) -> list[Path]:
+        objects = _compile_all(compiler, sources, flags)
+        paths = [str(entry.folder / "object.o") for entry in objects]
+        link = ["-shared", "-pthread", *paths, *link_flags(libraries), "-ldl", "-o", file]
+        compiler.run([*link, *shared_object_flags(file)], folder)
+        return [CHIPS_FILE, *(path for entry in objects for path in entry.inputs)]
+
+    digests = map(cache.file_digest, sources)
+    recipe = [file, compiler, *_LIBRARY_FLAGS, *flags, *libraries, *sources, *digests]
+    return cache.cached(recipe, build).folder / file
+
+
+def build_object(source: Path, flags: Sequence[str] = ()) -> Path:
+    """An object file from one of our own sources."""
+    return _compile(find_compiler(), source, [*flags, f"-I{INCLUDE}"]).folder / "object.o"
+
+
+def link_flags(libraries: Sequence[Path]) -> list[str]:
+    """Links shared libraries so that they are found again at run time."""
+    search = [("-Xlinker", "-rpath", "-Xlinker", str(library.parent)) for library in libraries]
+    return [*map(str, libraries), *(word for words in search for word in words)]
+
+
+def shared_object_flags(file: str) -> list[str]:
+    if sys.platform == "darwin":
+        return [f"-Wl,-install_name,@rpath/{file}", "-Wl,-undefined,dynamic_lookup"]
+    return [f"-Wl,-soname,{file}"]
+
+
+def _compile_all(
+    compiler: Compiler, sources: Sequence[Path], flags: Sequence[str]
+) -> list[cache.Entry]:
+    title = localized("Building the emulator (once)", "正在构建模拟器（仅一次）")
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        # The largest first, so that no core is left with a long file at the end.
+        ordered = sorted(sources, key=lambda source: -source.stat().st_size)
+        jobs = {source: pool.submit(_compile, compiler, source, flags) for source in ordered}
+        with progress(title, len(sources)) as advance:
+            for job in as_completed(jobs.values()):
+                job.result()
+                advance()
+        return [jobs[source].result() for source in sources]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _compile(compiler: Compiler, source: Path, flags: Sequence[str]) -> cache.Entry:
+    flags = [*_LIBRARY_FLAGS, *flags]
+    if _CHIP_FACTS.encode() in source.read_bytes():
+        flags.append(f"-I{cache.cached_text(_CHIP_FACTS, facts_as_cpp()).parent}")
+
+    def build(folder: Path) -> list[Path]:
+        try:
+            compiler.run([*flags, "-MMD", "-c", source, "-o", "object.o"], folder)
+        except BuildFailed as failure:
+            raise BuildFailed(
+                f"{compiler.version} could not build the emulator's {source.name}. The emulator "
+                f"needs C++17; CXX chooses another compiler.\n{str(failure)[:4000]}"
+            ) from None
+        return read_dependencies(folder / "object.d")
+
+    return cache.cached(["object", compiler, *flags, source, cache.file_digest(source)], build)

@@ -1,0 +1,1 @@
+"""Compilers, child processes and the build cache."""

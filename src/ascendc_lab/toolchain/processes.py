@@ -1,0 +1,135 @@
+"""Runs a child process within limits, and leaves nothing of it behind."""
+
+from __future__ import annotations
+
+import os
+import selectors
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal
+
+from ascendc_lab import limits
+from ascendc_lab.errors import LabError
+
+Ending = Literal["exit", "timeout", "output"]
+
+_TICK_SECONDS = 0.1
+# After SIGTERM the emulator names the line that was running; it gets this long to do so.
+_GRACE_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Access:
+    """The files and folders that a command over a learner's code needs, beyond the system's."""
+
+    role: Literal["compiler", "program"]
+    read: tuple[Path, ...] = ()  # includes the right to execute
+    write: tuple[Path, ...] = ()
+
+
+# Returns a command that runs the given one with no more than the given access.
+Launcher = Callable[[Sequence[str], Access], Sequence[str]]
+_launcher: ContextVar[Launcher | None] = ContextVar("launcher", default=None)
+
+
+@contextmanager
+def confined(launcher: Launcher) -> Iterator[None]:
+    """Within this block, `launcher` wraps each command that compiles or runs a learner's code."""
+    token = _launcher.set(launcher)
+    try:
+        yield
+    finally:
+        _launcher.reset(token)
+
+
+def is_confined() -> bool:
+    return _launcher.get() is not None
+
+
+@dataclass(frozen=True)
+class Finished:
+    returncode: int  # negative: killed by that signal
+    stdout: str
+    stderr: str
+    ending: Ending  # "timeout" and "output" mean that we stopped it
+
+
+def run_child(
+    command: Sequence[str | Path],
+    *,
+    timeout: float | None,
+    cwd: Path | None = None,
+    environment: Mapping[str, str] | None = None,
+    stdin: IO[bytes] | None = None,
+    output_bytes: int = limits.OUTPUT_BYTES,
+    access: Access | None = None,
+) -> Finished:
+    """`environment` adds to ours. A command without `access` is trusted, and never confined."""
+    words: Sequence[str] = [str(word) for word in command]
+    if access and (launcher := _launcher.get()):
+        words = launcher(words, access)
+    try:
+        child = subprocess.Popen(
+            words,
+            cwd=cwd,
+            env={**os.environ, **(environment or {})},
+            stdin=stdin or subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        raise LabError(f"Could not start {words[0]}: {error}") from error
+    with child:
+        try:
+            ending, stdout, stderr = _collect(child, timeout, output_bytes)
+            if ending != "exit":
+                _signal_group(child, signal.SIGTERM)
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(_GRACE_SECONDS)
+        finally:
+            _signal_group(child, signal.SIGKILL)
+            child.wait()
+    return Finished(
+        child.returncode, stdout.decode(errors="replace"), stderr.decode(errors="replace"), ending
+    )
+
+
+def _collect(
+    child: subprocess.Popen[bytes], timeout: float | None, output_bytes: int
+) -> tuple[Ending, bytearray, bytearray]:
+    assert child.stdout and child.stderr
+    stdout, stderr = bytearray(), bytearray()
+    started = time.monotonic()
+    with selectors.DefaultSelector() as pipes:
+        pipes.register(child.stdout, selectors.EVENT_READ, stdout)
+        pipes.register(child.stderr, selectors.EVENT_READ, stderr)
+        while True:
+            if not pipes.get_map():
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(_TICK_SECONDS)
+            # A process that the child left running may hold the pipes open for ever.
+            exited = child.poll() is not None
+            ready = pipes.select(0 if exited or not pipes.get_map() else _TICK_SECONDS)
+            for pipe, _ in ready:
+                if chunk := os.read(pipe.fd, 1 << 16):
+                    pipe.data.extend(chunk)
+                else:
+                    pipes.unregister(pipe.fileobj)
+            if exited and not ready:
+                return "exit", stdout, stderr
+            if len(stdout) + len(stderr) > output_bytes:
+                return "output", stdout, stderr
+            if timeout is not None and time.monotonic() - started > timeout:
+                return "timeout", stdout, stderr
+
+
+def _signal_group(child: subprocess.Popen[bytes], number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, number)
