@@ -1,0 +1,35 @@
+// The Matmul API. Define ASCENDC_CUBE_ONLY before this header to run it on cube cores alone.
+#pragma once
+
+#include "kernel_operator.h"
+#include "kernel_tiling/kernel_tiling.h"
+#include "matmul/matmul.h"
+
+#define MATMUL_POLICY_DEFAULT_OF(DEFAULT) \
+    template <const auto&, typename...> class MATMUL_POLICY = AscendC::Impl::Detail::DEFAULT
+
+#define EMU_MATMUL(Name, cube_only)                                                              \
+    template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE,                \
+              const auto& MM_CFG = CFG_NORM, class MM_CB = MatmulCallBackFunc<>,                 \
+              MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)>                                            \
+    using Name = emu::mm::Typed<cube_only, A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB,     \
+                                MATMUL_POLICY>
+
+namespace AscendC {
+
+EMU_MATMUL(MatmulImpl, true);
+
+#ifdef ASCENDC_CUBE_ONLY
+EMU_MATMUL(Matmul, true);
+#define REGIST_MATMUL_OBJ(...) ::emu::mm::register_objects(::emu::Site(), __VA_ARGS__)
+#else
+EMU_MATMUL(Matmul, false);
+#define REGIST_MATMUL_OBJ(...) \
+    if (::emu::mm::register_objects(::emu::Site(), __VA_ARGS__)) return
+#endif
+
+}  // namespace AscendC
+
+#undef EMU_MATMUL
+
+namespace matmul = AscendC;
