@@ -55,7 +55,11 @@ def draw_tiling(t: CubeTiling) -> plotting.LabFigure:
     n = _Axis("N", t.N, t.singleCoreN, t.baseN)
     k = _Axis("K", t.Ka, t.singleCoreK, t.baseK)
     if min(min(axis.whole, axis.single, axis.base) for axis in (m, n, k)) <= 0:
-        raise LabError(localized("A tiling with a length of 0 cannot be drawn.", "长度为 0 的 tiling 无法绘制。"))
+        raise LabError(
+            localized(
+                "A tiling with a length of 0 cannot be drawn.", "长度为 0 的 tiling 无法绘制。"
+            )
+        )
     figure, ((notes, b), (a, c)) = plotting.figure(
         repr(t).strip("<>"),
         size=(8.6, 6.0),
@@ -132,7 +136,9 @@ def _draw_notes(ax: Axes, t: CubeTiling) -> None:
         "baseM, N, K": f"{t.baseM}, {t.baseN}, {t.baseK}",
         "stepM, Ka; depthA1": f"{t.stepM}, {t.stepKa}; {t.depthA1}",
         "stepN, Kb; depthB1": f"{t.stepN}, {t.stepKb}; {t.depthB1}",
-        "iterateOrder": localized(f"{t.iterateOrder} ({first} first)", f"{t.iterateOrder}（先 {first}）"),
+        "iterateOrder": localized(
+            f"{t.iterateOrder} ({first} first)", f"{t.iterateOrder}（先 {first}）"
+        ),
     }
     if t.M % t.singleCoreM or t.N % t.singleCoreN:
         rows, columns = (t.M - 1) % t.singleCoreM + 1, (t.N - 1) % t.singleCoreN + 1

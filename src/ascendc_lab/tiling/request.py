@@ -102,7 +102,9 @@ def matmul_tiling(
 
 def _refuse(name: str, value: object, english: str, chinese: str) -> LabError:
     return LabError(
-        localized(f"{name} must be {english}, not {value!r}.", f"{name} 应为{chinese}，而不是 {value!r}。")
+        localized(
+            f"{name} must be {english}, not {value!r}.", f"{name} 应为{chinese}，而不是 {value!r}。"
+        )
     )
 
 

@@ -6,14 +6,15 @@
 #include "matmul/matmul.h"
 
 #define MATMUL_POLICY_DEFAULT_OF(DEFAULT) \
-    template <const auto&, typename...> class MATMUL_POLICY = AscendC::Impl::Detail::DEFAULT
+    template <const auto&, typename...>   \
+    class MATMUL_POLICY = AscendC::Impl::Detail::DEFAULT
 
-#define EMU_MATMUL(Name, cube_only)                                                              \
-    template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE,                \
-              const auto& MM_CFG = CFG_NORM, class MM_CB = MatmulCallBackFunc<>,                 \
-              MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)>                                            \
-    using Name = emu::mm::Typed<cube_only, A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB,     \
-                                MATMUL_POLICY>
+#define EMU_MATMUL(Name, cube_only)                                               \
+    template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, \
+              const auto& MM_CFG = CFG_NORM, class MM_CB = MatmulCallBackFunc<>,  \
+              MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)>                             \
+    using Name =                                                                  \
+        emu::mm::Typed<cube_only, A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY>
 
 namespace AscendC {
 

@@ -15,8 +15,8 @@ constexpr MatmulApiStaticTiling as_static(const MatmulConfig& config) {
 
 template <class Type>
 constexpr MatrixType matrix_type() {
-    return {Type::pos,    Type::format,  dtype_of<typename Type::T>(), Type::isTrans,
-            Type::layout, Type::ibShare, Type::isSparse};
+    return {Type::pos,     Type::format,  dtype_of<typename Type::T>(), Type::isTrans, Type::layout,
+            Type::ibShare, Type::isSparse};
 }
 
 template <class Type, bool is_a>
@@ -48,9 +48,9 @@ constexpr Spec make_spec(Region region, bool cube_only) {
                                                  : is_one_of<Out, float, half, bfloat16_t, int8_t>,
                   "[unsupported-dtype] Integer inputs give int32_t, half or int8_t; other inputs "
                   "give float, half, bfloat16_t or int8_t.");
-    static_assert(C::pos == TPosition::GM || memory_of(C::pos) == Memory::UB ||
-                      C::pos == TPosition::CO1,
-                  "[unsupported] Matmul's C is emulated in GM, VECIN and CO1.");
+    static_assert(
+        C::pos == TPosition::GM || memory_of(C::pos) == Memory::UB || C::pos == TPosition::CO1,
+        "[unsupported] Matmul's C is emulated in GM, VECIN and CO1.");
     static_assert(C::format == CubeFormat::ND || C::format == CubeFormat::ND_ALIGN ||
                       C::format == CubeFormat::NZ,
                   "[matmul-setup] C is ND, ND_ALIGN or NZ.");
@@ -69,12 +69,12 @@ constexpr Spec make_spec(Region region, bool cube_only) {
                   "[unsupported] Matmul's enableStaticPadZeros is not emulated.");
     static_assert(config.bmmOutMode == BatchOutMode::SINGLE_BATCH,
                   "[unsupported] Matmul's bmmOutMode is emulated only as SINGLE_BATCH.");
-    static_assert(!config.isEnableChannelSplit ||
-                      (C::format == CubeFormat::NZ && std::is_same_v<Out, float>),
-                  "[matmul-setup] isEnableChannelSplit needs a C of float in NZ format.");
-    return {matrix_type<A>(),  matrix_type<B>(), matrix_type<C>(),     matrix_type<Bias>(),
-            as_static(CONFIG), region,           Callbacks::CopyA1Ptr, Callbacks::CopyB1Ptr,
-            cube_only};
+    static_assert(
+        !config.isEnableChannelSplit || (C::format == CubeFormat::NZ && std::is_same_v<Out, float>),
+        "[matmul-setup] isEnableChannelSplit needs a C of float in NZ format.");
+    return {matrix_type<A>(),     matrix_type<B>(),     matrix_type<C>(),
+            matrix_type<Bias>(),  as_static(CONFIG),    region,
+            Callbacks::CopyA1Ptr, Callbacks::CopyB1Ptr, cube_only};
 }
 
 }  // namespace emu::mm

@@ -29,7 +29,8 @@ struct Stack {
 // Gives `source` the pitch of its layout.
 Stack stack_of(const MatrixType& type, Source& source, bool along_k, int64_t width, int64_t depth,
                int64_t outer, int64_t heads, int64_t stride) {
-    Stack stack{type.layout, outer, heads, along_k ? width : depth, along_k ? depth : width, stride};
+    Stack stack{type.layout, outer, heads, along_k ? width : depth, along_k ? depth : width,
+                stride};
     if (type.format == CubeFormat::NZ) {
         if (stack.is_interleaved())
             setup_fault(say("BSNGD and SBNGD hold ND matrices only"), say("declare them as ND"));
@@ -75,8 +76,8 @@ void Client::iterate_batch(const Output& output, Batches batches, bool will_wait
     const int64_t count = std::max(batches.a, batches.b);
 
     Product first = product;
-    const Stack a = stack_of(spec_.a, first.a, !first.a.transposed, first.m, first.k, t.ALayoutInfoB,
-                             t.ALayoutInfoN * t.ALayoutInfoG, batches.stride_a);
+    const Stack a = stack_of(spec_.a, first.a, !first.a.transposed, first.m, first.k,
+                             t.ALayoutInfoB, t.ALayoutInfoN * t.ALayoutInfoG, batches.stride_a);
     const Stack b = stack_of(spec_.b, first.b, first.b.transposed, first.n, first.k, t.BLayoutInfoB,
                              t.BLayoutInfoN * t.BLayoutInfoG, batches.stride_b);
     const Stack c{spec_.c.layout, t.CLayoutInfoB, t.CLayoutInfoN * t.CLayoutInfoG, first.m,

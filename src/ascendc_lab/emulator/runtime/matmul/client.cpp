@@ -177,7 +177,7 @@ void Client::prepare() {
 }
 
 Signal Client::send_request() {
-    if (!is_remote()) return {};
+    if (!is_remote()) return Signal();
     const Server& shared = server();
     const auto is_free = [&] { return !shared.holder || &shared.holder->home_ == &home_; };
     if (!is_free()) {

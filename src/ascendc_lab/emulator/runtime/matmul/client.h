@@ -87,7 +87,7 @@ private:
         ActAs acting(cube_);
         receive(request);
         work();
-        return is_remote() ? signal(Pipe::FIX) : Signal{};
+        return is_remote() ? signal(Pipe::FIX) : Signal();
     }
     Signal send_request();
     void receive(const Signal& request);

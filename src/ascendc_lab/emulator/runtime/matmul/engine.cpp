@@ -1,6 +1,5 @@
 #include "matmul/engine.h"
 
-#include "basic/atomic.h"
 #include "basic/buffers.h"
 #include "core/chip.h"
 #include "cube/fixpipe.h"
@@ -140,8 +139,9 @@ void Engine::compute(Block block, const Pass& pass) {
     params.m = std::max<int64_t>(rows_.length, 2);
     params.n = sums_width;
     params.kDirectionAlign = a.dtype == DType::Float && !a.along_k;
-    const bool is_small = sums_height_ * sums_width < kSelfOrderingFractals * kFractalRows * kFractalRows;
-    const char* step_cost = !p.loads_runs()          ? "matmul_step_norm"
+    const bool is_small =
+        sums_height_ * sums_width < kSelfOrderingFractals * kFractalRows * kFractalRows;
+    const char* step_cost = !p.loads_runs()           ? "matmul_step_norm"
                             : p.spec->fixed.baseM < 0 ? "matmul_step_mdl"
                                                       : "matmul_step_static";
     const int64_t count = pass.k_steps.length, first = first_k_step(pass);
@@ -152,7 +152,8 @@ void Engine::compute(Block block, const Pass& pass) {
         Slots::Slot& left = a_.load(block.row, step);
         Slots::Slot& right = b_.load(block.column, step);
         const bool starts = i == 0 && !pass.accumulate;
-        Slots::Slot* bias = starts && p.bias && pass.k_steps.start == 0 ? &load_bias(columns_) : nullptr;
+        Slots::Slot* bias =
+            starts && p.bias && pass.k_steps.start == 0 ? &load_bias(columns_) : nullptr;
         if (p.loads_runs()) {
             if (step % a.step_depth == 0 && i + a.step_depth < count)
                 a_.prefetch(block.row, step_at(i + a.step_depth));
@@ -183,8 +184,8 @@ void Engine::store(const Target& target) {
     const bool to_nd = spec.c.format != CubeFormat::NZ;
     AscendC::FixpipeParamsV220 params;
     params.mSize = rows_.length;
-    params.nSize = to_nd ? columns_.length
-                         : round_up(columns_.length, std::min(kFractalRows, c0_of_c(spec)));
+    params.nSize =
+        to_nd ? columns_.length : round_up(columns_.length, std::min(kFractalRows, c0_of_c(spec)));
     params.srcStride = sums_height_;
     params.dstStride =
         to_nd ? target.pitch : bytes_of(spec.c.dtype, target.pitch * c0_of_c(spec)) / kBlockBytes;
@@ -202,9 +203,9 @@ void Engine::store(const Target& target) {
         words = scales->tensor.as(DType::UInt64);
     }
     if (!unit_flag_) await(Pipe::FIX, signal(Pipe::M));
-    if (target.atomic) set_atomic(AtomicOp{target.atomic}, spec.c.dtype);
+    if (target.atomic) unsupported(say("enAtomic"));
     fixpipe(target.tensor, sums_, scales ? &words : nullptr, params, to_nd);
-    if (target.atomic) AscendC::SetAtomicNone();
+
     l0c_[l0c_index_] = {signal(Pipe::FIX), unit_flag_};
     if (scales) scales->drained = l0c_[l0c_index_].drained;
 }

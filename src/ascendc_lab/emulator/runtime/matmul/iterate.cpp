@@ -19,7 +19,8 @@ int64_t Client::pitch_of(int64_t rows, int64_t columns) const {
 }
 
 uint64_t Client::bytes_of_result(int64_t rows, int64_t columns) const {
-    const int64_t lines = spec_.c.format == CubeFormat::NZ ? round_up(columns, c0_of_c(spec_)) : rows;
+    const int64_t lines =
+        spec_.c.format == CubeFormat::NZ ? round_up(columns, c0_of_c(spec_)) : rows;
     return bytes_of(spec_.c.dtype, lines * pitch_of(rows, columns));
 }
 
@@ -70,7 +71,7 @@ void Client::iterate_all(const Output& output, bool will_wait) {
     }
     if (meets || output.tensor.memory != Memory::UB)
         unsupported(say("this IterateAll into {}", name_of(output.tensor.memory)));
-    Parcel parcel{{}, bytes_of_result(product.m, product.n), {}};
+    Parcel parcel{{}, bytes_of_result(product.m, product.n), Signal()};
     parcel.tensor = results_.reserve(spec_.c.dtype, parcel.bytes);
     parcel.written = on_cube([&] {
         await(Pipe::FIX, results_.drained);
@@ -106,7 +107,8 @@ void Client::compute_ahead() {
     };
     uint64_t total = 0;
     for (int64_t i = 0; i < block_count(); ++i) total += bytes_of_block(product.block_at(i));
-    Tensor cursor = workspace ? workspace->as(spec_.c.dtype) : results_.reserve(spec_.c.dtype, total);
+    Tensor cursor =
+        workspace ? workspace->as(spec_.c.dtype) : results_.reserve(spec_.c.dtype, total);
     on_cube([&] {
         engage(product);
         await(Pipe::FIX, results_.drained);
@@ -128,7 +130,8 @@ bool Client::iterate(bool sync, bool partial_sum, const Tensor* own_l0c) {
     if (is_remote() && (own_l0c || (spec_.a.shared && spec_.b.shared)))
         unsupported(say("this form of Iterate in MIX mode"));
     if (next_ == 0) prepare();
-    const int64_t count = block_count() * (product.config().isPartialOutput ? product.k_steps() : 1);
+    const int64_t count =
+        block_count() * (product.config().isPartialOutput ? product.k_steps() : 1);
     if (next_ >= count) {
         next_ = 0;
         release();
@@ -191,7 +194,7 @@ void Client::get_block(const Output& output, const Tensor* also_local) {
 // L0C has no path to UB on this chip, so the block goes out to GM and comes back in.
 void Client::store_through_workspace(const Output& output) {
     const Span rows = product.m_span(last_), columns = product.n_span(last_);
-    Parcel parcel{{}, bytes_of_result(rows.length, columns.length), {}};
+    Parcel parcel{{}, bytes_of_result(rows.length, columns.length), Signal()};
     parcel.tensor = results_.reserve(spec_.c.dtype, parcel.bytes);
     parcel.written = on_cube([&] {
         await(Pipe::FIX, results_.drained);

@@ -99,15 +99,18 @@ Operand::Operand(Side side)
       l0_(side == Side::A ? Memory::L0A : Memory::L0B, Pipe::MTE1, Pipe::M) {}
 
 bool Operand::begin(const Product& product, uint64_t& l1_address, bool keep_l1) {
-    const bool same_shape = geometry_ && geometry_->width == (side_ == Side::A ? product.m : product.n) &&
+    const bool same_shape = geometry_ &&
+                            geometry_->width == (side_ == Side::A ? product.m : product.n) &&
                             geometry_->depth == product.k;
     product_ = &product;
     const Geometry& g = geometry_.emplace(product, side_);
-    const Slots::Layout l1{l1_address, static_cast<uint64_t>(g.l1_slot_bytes()), static_cast<uint64_t>(g.l1_slots)};
+    const Slots::Layout l1{l1_address, static_cast<uint64_t>(g.l1_slot_bytes()),
+                           static_cast<uint64_t>(g.l1_slots)};
     l1_address = l1.end();
     const uint64_t l0_bytes = capacity_of(side_ == Side::A ? Memory::L0A : Memory::L0B);
     const bool l1_moved = l1_.arrange(l1);
-    const bool l0_moved = l0_.arrange({0, l0_bytes / g.l0_slots, static_cast<uint64_t>(g.l0_slots)});
+    const bool l0_moved =
+        l0_.arrange({0, l0_bytes / g.l0_slots, static_cast<uint64_t>(g.l0_slots)});
     if (!keep_l1 || !same_shape) l1_.forget();
     l0_.forget();
     return l1_moved || l0_moved;
@@ -115,7 +118,8 @@ bool Operand::begin(const Product& product, uint64_t& l1_address, bool keep_l1) 
 
 Operand::Panel Operand::panel_around(int64_t width_index, int64_t depth_index) const {
     const Geometry& g = *geometry_;
-    if (g.source.tensor.memory == Memory::L1) return {{0, g.width}, {0, g.depth}, g.source.pitch, 0};
+    if (g.source.tensor.memory == Memory::L1)
+        return {{0, g.width}, {0, g.depth}, g.source.pitch, 0};
     const int64_t across = width_index / g.step_width, down = depth_index / g.step_depth;
     const Span width = piece_of(g.width, g.step_width * g.base_width, across);
     const Span depth = piece_of(g.depth, g.step_depth * g.base_depth, down);
@@ -184,14 +188,14 @@ void Operand::load_l0(const Tensor& l0, const Tensor& l1, const Panel& panel, Sp
                   });
     } else if (g.dtype != DType::Float) {
         const int64_t fractals = g.square / kFractalRows;  // in a square
-        load_grid(l0, l1[w0 * panel.height + k0 * g.c0],
-                  {strips / fractals, column_step, fractals * strip_step},
-                  {k_fractals, fractals, k_step},
-                  [&](const Tensor& dst, const Tensor& src, Axis axis) {
-                      load_squares(dst, src,
-                                   {0, axis.count, axis.src_step / fractals, axis.dst_step - 1,
-                                    strip_step - 1});
-                  });
+        load_grid(
+            l0, l1[w0 * panel.height + k0 * g.c0],
+            {strips / fractals, column_step, fractals * strip_step}, {k_fractals, fractals, k_step},
+            [&](const Tensor& dst, const Tensor& src, Axis axis) {
+                load_squares(
+                    dst, src,
+                    {0, axis.count, axis.src_step / fractals, axis.dst_step - 1, strip_step - 1});
+            });
     } else {
         // The two halves of a square of floats lie apart in L1. The convolution load gathers
         // them, seeing the panel as an image one pixel high under a 1 x 1 filter.

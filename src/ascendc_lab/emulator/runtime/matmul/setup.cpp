@@ -88,7 +88,10 @@ void setup_fault(const Text& message, const Text& fix) {
 }
 
 void check_tiling(const TCubeTiling& t, const Spec& spec) {
-#define EMU_NAMED(field) {#field, t.field}
+#define EMU_NAMED(field) \
+    {                    \
+        #field, t.field  \
+    }
     const std::pair<const char*, int32_t> counts[] = {
         EMU_NAMED(singleCoreM), EMU_NAMED(singleCoreN), EMU_NAMED(singleCoreK), EMU_NAMED(M),
         EMU_NAMED(N),           EMU_NAMED(Ka),          EMU_NAMED(Kb),          EMU_NAMED(baseM),
@@ -106,8 +109,9 @@ void check_tiling(const TCubeTiling& t, const Spec& spec) {
     const auto check_either = [](const auto& fields, int low) {
         for (const auto& [name, value] : fields) {
             if (value == low || value == low + 1) continue;
-            setup_fault(say("the tiling's {} is {}, and must be {} or {}", name, value, low, low + 1),
-                        from_get_tiling());
+            setup_fault(
+                say("the tiling's {} is {}, and must be {} or {}", name, value, low, low + 1),
+                from_get_tiling());
         }
     };
     check_either(pairs, 1);
@@ -141,10 +145,11 @@ void check_tiling(const TCubeTiling& t, const Spec& spec) {
 void check_transpose(const MatrixType& type, Side side, bool transposed) {
     const char* name = side == Side::A ? "A" : "B";
     if (transposed && !type.transposable) {
-        setup_fault(say("{} is given as transposed, but its MatmulType does not declare that", name),
-                    say("add true after the element type in the MatmulType of {}, and in the "
-                        "host's Set{}Type",
-                        name, name));
+        setup_fault(
+            say("{} is given as transposed, but its MatmulType does not declare that", name),
+            say("add true after the element type in the MatmulType of {}, and in the "
+                "host's Set{}Type",
+                name, name));
     }
     if (!transposed && type.transposable && bits_of(type.dtype) != 16) {
         setup_fault(say("{} is declared as transposed but not given so; only half and bfloat16_t "
@@ -179,7 +184,8 @@ void check_product(const Product& product) {
     if (spec.b.sparse && (t.baseK % 64 || product.k % 64 || product.bias))
         unsupported(say("a sparse Matmul with a bias, or with K or baseK off a multiple of 64"));
     const DType sum = sum_type(spec.a.dtype);
-    const bool quantizes = spec.c.dtype == DType::Int8 || (sum == DType::Int32 && spec.c.dtype != sum);
+    const bool quantizes =
+        spec.c.dtype == DType::Int8 || (sum == DType::Int32 && spec.c.dtype != sum);
     const bool has_scale = product.scale || product.scales;
     if (quantizes && !has_scale) {
         setup_fault(say("turning sums of {} into {} takes a scale, and none was set", name_of(sum),
@@ -203,7 +209,8 @@ void check_tail(const Product& product, const WholeShape& whole) {
                                 product.m, product.n, m, n))
         .note(say("C is {} x {}, and a core's share is {} x {}", whole.m, whole.n,
                   product.tiling.singleCoreM, product.tiling.singleCoreN))
-        .fix(say("call SetTail with the rows and columns that are left: here SetTail({}, {})", m, n))
+        .fix(
+            say("call SetTail with the rows and columns that are left: here SetTail({}, {})", m, n))
         .fault();
 }
 

@@ -34,7 +34,7 @@ public:
     bool arrange(const Layout& layout) {
         if (layout == layout_) return false;
         layout_ = layout;
-        slots_.assign(layout.count, {});
+        slots_ = std::vector<Slot>(layout.count);
         for (uint64_t i = 0; i < layout.count; ++i) {
             slots_[i].tensor = local_tensor(memory_, layout.address + i * layout.bytes,
                                             DType::UInt8, layout.bytes);

@@ -3,8 +3,13 @@
 
 namespace platform_ascendc {
 
-uint32_t PlatformAscendC::GetCoreNumAic() const { return emu::chip_fact("cube_cores"); }
-uint32_t PlatformAscendC::GetCoreNumAiv() const { return emu::chip_fact("vector_cores"); }
+uint32_t PlatformAscendC::GetCoreNumAic() const {
+    return info_.vector_cores ? (info_.vector_cores + 1) / 2 : emu::chip_fact("cube_cores");
+}
+
+uint32_t PlatformAscendC::GetCoreNumAiv() const {
+    return info_.vector_cores ? info_.vector_cores : emu::chip_fact("vector_cores");
+}
 
 uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreNum,
                                             uint32_t aivCoreNum) const {
@@ -26,7 +31,7 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size)
             case CoreMemType::L1:
                 return capacity_of(Memory::L1);
             case CoreMemType::UB:
-                return capacity_of(Memory::UB) - reserved_ub_;
+                return (info_.ub_bytes ? info_.ub_bytes : capacity_of(Memory::UB)) - reserved_ub_;
             case CoreMemType::FB:
                 return capacity_of(Memory::FB);
             case CoreMemType::BT:

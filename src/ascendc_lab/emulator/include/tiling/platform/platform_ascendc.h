@@ -4,8 +4,15 @@
 #include <cstdint>
 
 namespace fe {
-class PlatFormInfos;
-}
+
+// A tiling test may pretend to another chip. A zero leaves the emulated chip's figure.
+class PlatFormInfos {
+public:
+    uint32_t vector_cores = 0;
+    uint64_t ub_bytes = 0;
+};
+
+}  // namespace fe
 
 enum class NpuArch : uint32_t {
     DAV_1001 = 1001,
@@ -30,10 +37,9 @@ enum class SocVersion {
     RESERVED_VERSION = 99999,
 };
 
-// A process emulates one chip, so every instance describes that one.
 class PlatformAscendC {
 public:
-    explicit PlatformAscendC(fe::PlatFormInfos*) {}
+    explicit PlatformAscendC(fe::PlatFormInfos* info) : info_(info ? *info : fe::PlatFormInfos{}) {}
 
     uint32_t GetCoreNum() const { return GetCoreNumAiv(); }
     uint32_t GetCoreNumAic() const;
@@ -57,6 +63,7 @@ public:
     }
 
 private:
+    fe::PlatFormInfos info_;
     uint32_t reserved_ub_ = 0;
 };
 
