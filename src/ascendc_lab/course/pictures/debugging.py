@@ -1,0 +1,85 @@
+"""Chapter 7's pictures."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascendc_lab import plotting
+from ascendc_lab.course.pictures.drawing import arrow, box, canvas, label
+from ascendc_lab.course.pictures.explorer import Explorer, slider
+from ascendc_lab.course.pictures.results import verdict_map
+from ascendc_lab.language import localized
+from ascendc_lab.plotting import BLUE, GREEN, GREY, INK, ORANGE, RED, LabFigure, styled
+
+
+@styled
+def rounding_errors(
+    actual: NDArray[Any], exact: NDArray[np.float64], *, rtol: float, atol: float
+) -> LabFigure:
+    fig, ax = plotting.figure("rounding errors and two tolerances", size=(8.6, 2.8))
+    errors = np.abs(actual - exact).ravel()[:3000]
+    ax.plot(exact.ravel()[:3000], errors, ".", color=ORANGE, ms=2, label=localized("error", "误差"))
+    ends = np.array([0, exact.max()])
+    ax.plot(ends, atol + rtol * ends, color=GREEN, label=f"{atol:g} + {rtol:g} × |z|")
+    fixed = localized("a fixed limit of 0.01", "固定容差 0.01")
+    ax.axhline(0.01, color=RED, linestyle="--", label=fixed)
+    ax.set(xlabel=localized("exact sum z", "精确的和 z"), ylabel=localized("error", "误差"))
+    ax.legend(loc="upper left", markerscale=4)
+    return fig
+
+
+@styled
+def probes() -> LabFigure:
+    fig, ax = canvas("three places to look at a tile", 8.6, 1.9)
+    stages = [("x, y (GM)", GREY), ("xLocal, yLocal", BLUE), ("zLocal", GREEN), ("z (GM)", GREY)]
+    for at, (name, colour) in enumerate(stages):
+        box(ax, 0.1 + at * 2.37, 0.15, 1.3, 0.5, name, colour)
+    suspects = localized(
+        "first wrong here?\ninput offsets, lengths,\nbuffer sizes|"
+        "first wrong here?\nthe formula, counts,\nscratch space|"
+        "first wrong here?\noutput offsets,\nthe last tile",
+        "从这里开始出错？\n查输入偏移、长度\n和缓冲区大小|"
+        "从这里开始出错？\n查公式、元素个数\n和临时空间|"
+        "从这里开始出错？\n查输出偏移\n和最后一块",
+    ).split("|")
+    for at, stage in enumerate(["CopyIn", "Compute", "CopyOut"]):
+        arrow(ax, (1.4 + at * 2.37, 0.45), (2.47 + at * 2.37, 0.45), INK)
+        label(ax, 1.93 + at * 2.37, 0.28, stage, weight="bold")
+        arrow(ax, (3.12 + at * 2.37, 1.05), (3.12 + at * 2.37, 0.68), RED)
+        label(ax, 3.05 + at * 2.37, 1.4, suspects[at])
+    return fig
+
+
+@styled
+def running_totals(actual: NDArray[Any], exact: NDArray[np.float64]) -> LabFigure:
+    fig, ax = plotting.figure("a running total kept in half", size=(8.6, 2.6))
+    ax.plot(exact, color=BLUE, label=localized("exact", "精确值"))
+    ax.plot(actual, color=ORANGE, label=localized("the kernel, in half", "核函数（half）"))
+    ax.set(
+        xlabel=localized("elements added", "已累加的元素个数"), ylabel=localized("total", "累加和")
+    )
+    ax.grid()
+    ax.legend()
+    return fig
+
+
+def mystery(source: Path, name: str) -> str:
+    """Lesson 7.5's broken sources, kept here so that the notebook gives nothing away."""
+    old, new = {
+        "A": ("tile < TILES", "tile < TILES - 1"),
+        "B": ("(__gm__ T*)y + start", "(__gm__ T*)y"),
+        "C": ("], zLocal, TILE_LENGTH)", "], zLocal, TILE_LENGTH / sizeof(T))"),
+    }[name]
+    return source.read_text(encoding="utf-8").replace(old, new)
+
+
+def explore_mysteries(outputs: Mapping[str, NDArray[Any]], expected: NDArray[Any]) -> Explorer:
+    def draw(name: str) -> LabFigure:
+        return verdict_map(outputs[name], expected, blocks=8, tile=128, zoom=(104, 152))
+
+    return Explorer(draw, name=slider(localized("mystery", "谜题"), outputs, next(iter(outputs))))
