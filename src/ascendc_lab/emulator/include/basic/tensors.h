@@ -144,6 +144,13 @@ public:
     explicit LocalTensor(uint32_t address, emu::Site site = {})
         : LocalTensor(T::tPos, address, T{}.GetLayout().GetSize(), site) {}
 
+    // Computes an expression such as `a + b` into this tensor.
+    template <typename Expression, typename = typename Expression::IsVectorExpression>
+    LocalTensor& operator=(const Expression& expression) {
+        expression.assign_to(*this);
+        return *this;
+    }
+
     uint64_t GetPhyAddr(uint32_t index = 0) const {
         return reinterpret_cast<uintptr_t>(emu::expose(this->element(index)));
     }

@@ -17,6 +17,10 @@
 #define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(type)
 #endif
 
+#ifndef __CCE__
+#define __CCE__
+#endif
+
 #define __host__
 #define __host_aicore__
 #define __forceinline__ inline

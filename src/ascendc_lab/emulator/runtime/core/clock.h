@@ -15,7 +15,7 @@ class Clock {
 public:
     explicit Clock(uint32_t core = 0) : core_(core) {}
 
-    // Whether instruction number `step` of that pipe is complete. Steps count from 1.
+    // Whether everything up to `step` of that pipe is complete. Steps count from 1.
     bool covers(uint32_t core, Pipe pipe, uint32_t step) const {
         return core == core_ ? own_[static_cast<int>(pipe)] >= step
                              : others_ && covers_other(core, pipe, step);

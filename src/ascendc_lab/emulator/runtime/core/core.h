@@ -59,6 +59,8 @@ public:
     uint32_t index() const;
     // Such as "AIV 3".
     std::string name() const;
+    bool has(Pipe pipe) const;
+    bool has(Memory memory) const;
 
     const uint32_t id;  // counts the launch's cores from 0, block by block
     const CoreType type;
@@ -68,7 +70,8 @@ public:
     std::string output;  // printed after the launch, in the order of `id`
     States states;
     std::array<Clock, kPipeCount> clocks;
-    std::array<uint32_t, kPipeCount> issued{};
+    // A pipe moves to its next step whenever its work so far is signalled.
+    std::array<uint32_t, kPipeCount> steps;
 
 private:
     std::array<std::unique_ptr<Storage>, kMemoryCount> memories_;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,9 @@ struct LaunchInfo {
     const char* core_type() const {
         return is_mix() ? "mix" : cube_cores_per_block ? "cube" : "vector";
     }
-    // Such as "AIV 3", from a Core::id.
+    // What GetBlockIdx returns on the core with this Core::id.
+    uint32_t block_index(uint32_t core_id) const;
+    // Such as "AIV 3".
     std::string core_name(uint32_t core_id) const;
 };
 
@@ -47,6 +50,9 @@ template <typename T>
 T& launch_state() {
     return launch_states().get<T>();
 }
+
+// Makes later launches use this type, whatever their kernels declare.
+void override_kernel_type(std::optional<KernelMetaType> type);
 
 // The ACL error code of the first launch that faulted since the last call, or 0.
 int take_launch_status();

@@ -1,0 +1,152 @@
+// The scalar unit's loads and stores, and the rest of what tensors ask of the runtime.
+#include "basic/tensors.h"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "basic/caches.h"
+#include "checker/bounds.h"
+#include "checker/buffer.h"
+#include "checker/scalar_cache.h"
+#include "core/allocation.h"
+#include "core/scheduler.h"
+
+namespace emu {
+namespace {
+
+void check_scalar_reach(const Tensor& element) {
+    const Memory memory = element.memory;
+    if (memory == Memory::GM || memory == Memory::UB || memory == Memory::Registers) return;
+    invalid_argument(say("{} is used on {}, but the scalar unit reaches only GM and UB", current_origin().api,
+                         name_of(memory)),
+                     say("copy the data to GM first, or look at it with DumpTensor"));
+}
+
+void load(const Tensor& element, void* value, uint32_t bytes, bool polls) {
+    check_scalar_reach(element);
+    if (polls) {
+        yield();
+        acquire(element.address);
+    }
+    Instruction instruction(Pipe::S, "load");
+    instruction.uses(polls ? Use::Poll : Use::Decide, "index", element, {bytes}, 1);
+    instruction.work.cost = "load";
+    instruction.work.repeats = 1;
+    instruction.issue([&](const World& world) { std::memcpy(value, world.data(element), bytes); });
+}
+
+void store(const char* op, const Tensor& element, const void* value, uint32_t bytes, Use use) {
+    check_scalar_reach(element);
+    Instruction instruction(Pipe::S, op);
+    instruction.uses(use, "index", element, {bytes}, 1);
+    instruction.work.cost = "store";
+    instruction.work.repeats = 1;
+    instruction.issue([&](const World& world) { std::memcpy(world.data(element), value, bytes); });
+}
+
+// An element that `tensor(i)` has handed out. Whether it was written shows in its bytes.
+struct Reference : State {
+    Tensor element;
+    std::vector<uint8_t> original, handed_out;
+};
+
+void finish_reference() {
+    const Reference& reference = core().state<Reference>();
+    const auto bytes = static_cast<uint32_t>(reference.original.size());
+    uint8_t* data = World(false).data(reference.element);
+    std::vector<uint8_t> value(data, data + bytes);
+    std::memcpy(data, reference.original.data(), bytes);
+    if (value == reference.handed_out) return load_scalar(reference.element, value.data(), bytes);
+    store_scalar(reference.element, value.data(), bytes);
+}
+
+bool is_floating(DType dtype) { return dtype >= DType::Half && dtype <= DType::Double; }
+
+}  // namespace
+
+void load_scalar(const Tensor& element, void* value, uint32_t bytes) {
+    load(element, value, bytes, element.memory == Memory::GM && was_just_invalidated(element.address));
+}
+
+void store_scalar(const Tensor& element, const void* value, uint32_t bytes) {
+    store(kCachedStore, element, value, bytes, Use::Write);
+}
+
+void load_uncached(const Tensor& element, void* value, uint32_t bytes) { load(element, value, bytes, true); }
+
+void store_uncached(const Tensor& element, const void* value, uint32_t bytes) {
+    store("store_uncached", element, value, bytes, Use::Write);
+    publish(element.address, Pipe::S);
+}
+
+void clean_cache(const Tensor& global, bool entire) {
+    Instruction clean(Pipe::S, "dcci");
+    clean.work.cost = "dcci";
+    clean.work.repeats = 1;
+    clean.issue();
+    if (entire) return clean_scalar_cache(0, std::numeric_limits<uint64_t>::max());
+    clean_scalar_cache(global.address, round_up(global.address + 1, kCacheLineBytes));
+}
+
+void* refer_to_scalar(const Tensor& element, uint32_t bytes) {
+    check_scalar_reach(element);
+    check_bounds({"index", element, {bytes}, Use::Read, 1});
+    const auto [storage, offset] = place_of(element);
+    uint8_t* data = storage.data + offset;
+    Reference& reference = core().state<Reference>();
+    reference.element = element;
+    reference.original.assign(data, data + bytes);
+    // Stale bytes may equal the value about to be stored, which would pass for a read.
+    if (storage.find_garbage(offset, offset + bytes)) World(false).scribble(data, bytes);
+    reference.handed_out.assign(data, data + bytes);
+    call_state().unfinished = finish_reference;
+    return data;
+}
+
+uint8_t* expose(const Tensor& local) {
+    if (local.memory == Memory::GM) return nullptr;
+    const auto [storage, offset] = place_of(local);
+    // Stores through the pointer are invisible, so the tensor can no longer be called unwritten.
+    if (offset < storage.bytes) storage.mark_defined(offset, std::min(storage.bytes, offset + local.bytes));
+    return storage.data + offset;
+}
+
+void bind_global(const Tensor& global) {
+    const Allocation* array = allocation_near(global.address);
+    if (!array || !array->is_described || array->dtype == global.dtype) return;
+    const DType given = array->dtype, seen = global.dtype;
+    // Bytes stand for any type, and unsigned for signed.
+    if (bits_of(given) <= 8 || bits_of(seen) <= 8) return;
+    const bool same_width = bits_of(given) == bits_of(seen);
+    if (same_width && !is_floating(given) && !is_floating(seen)) return;
+    Finding finding("dtype-mismatch", say("{} holds {}, but the kernel treats it as {}", describe(*array),
+                                          name_of(given), name_of(seen)));
+    finding.note(say("the bits are reinterpreted, not converted"))
+        .fix(say("pass an array of {}, or declare the tensor as GlobalTensor<{}>", name_of(seen), name_of(given)));
+    // Kernels do move or mask floats as integers of the same width.
+    same_width && !is_floating(seen) ? finding.warning() : finding.fault();
+}
+
+void note_user_tag(const Tensor& local, int32_t tag) {
+    Buffer* buffer = buffer_of(local);
+    if (!buffer) unsupported(say("SetUserTag on a tensor that has no buffer"));
+    buffer->user_tag = tag;
+}
+
+int32_t user_tag(const Tensor& local) {
+    const Buffer* buffer = buffer_of(local);
+    return buffer ? buffer->user_tag : 0;
+}
+
+}  // namespace emu
+
+AscendC::ShapeInfo::ShapeInfo(uint8_t dims, const uint32_t lengths[], uint8_t original_dims,
+                              const uint32_t original_lengths[], DataFormat format)
+    : shapeDim(dims), originalShapeDim(original_dims), dataFormat(format) {
+    if (std::max(dims, original_dims) > kMaxDims) {
+        emu::unsupported(emu::say("a ShapeInfo of more than {} dimensions", kMaxDims));
+    }
+    std::copy_n(lengths, dims, shape);
+    std::copy_n(original_lengths, original_dims, originalShape);
+}

@@ -1,0 +1,210 @@
+#include "checker/garbage.h"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "checker/bounds.h"
+#include "checker/buffer.h"
+#include "checker/origins.h"
+#include "core/allocation.h"
+#include "core/report.h"
+
+namespace emu {
+namespace {
+
+// Where some garbage came from.
+struct Trail {
+    enum class Source : uint8_t { Unwritten, PastEnd, Filler, Padding, RepeatPadding };
+
+    Source source = Source::Unwritten;
+    Origin origin;  // first read it, or wrote it as filler
+    Text where;     // what that call read, or how much of a row is data
+    Origin declared;
+    Origin atomic;
+    Origin reduction;
+
+    bool same_as(const Trail& other) const {
+        return source == other.source && origin == other.origin && reduction == other.reduction;
+    }
+};
+
+std::vector<Trail>& trails() {
+    static auto& all = *new std::vector<Trail>;
+    return all;
+}
+
+Tag tag_for(const Trail& trail) {
+    auto& all = trails();
+    size_t index = 0;
+    while (index < all.size() && !all[index].same_as(trail)) ++index;
+    constexpr size_t kMost = std::numeric_limits<Tag>::max() - kFirstTrail + 1;
+    // With every tag taken the garbage is still followed, though no longer to its source.
+    if (index == kMost) return kPartlyWritten;
+    if (index == all.size()) all.push_back(trail);
+    return static_cast<Tag>(kFirstTrail + index);
+}
+
+struct Garbage {
+    const Access* access = nullptr;
+    uint64_t offset = 0;
+    uint64_t run_end = 0;
+};
+
+Garbage find_garbage(const Access& access) {
+    Garbage found;
+    const Place place = place_of(access.tensor);
+    access.pattern.for_each_run(place.offset, [&](uint64_t begin, uint64_t end) {
+        if (found.access) return;
+        if (const auto offset = place.storage.find_garbage(begin, end)) found = {&access, *offset, end};
+    });
+    return found;
+}
+
+Trail start_trail(const Garbage& garbage) {
+    const Access& access = *garbage.access;
+    const Tensor& tensor = access.tensor;
+    const auto [storage, start] = place_of(tensor);
+    const uint64_t element = bytes_of(tensor.dtype);
+    const uint64_t begin = start + (garbage.offset - start) / element * element;
+    const uint64_t end = storage.find_defined(begin, garbage.run_end);
+    Trail trail;
+    trail.origin = current_origin();
+    if (tensor.memory == Memory::GM) {
+        trail.where = describe(*allocation_of(tensor), begin, end, tensor.dtype);
+        if (garbage.offset >= storage.bytes) trail.source = Trail::Source::PastEnd;
+        if (access.use == Use::Atomic) trail.atomic = atomic_mode_origin();
+    } else {
+        trail.where = say("elements {} to {} of {}", (begin - start) / element,
+                          (std::max(end, begin + 1) - 1 - start) / element, access.role);
+        if (const Buffer* buffer = buffer_of(tensor)) trail.declared = buffer->declared;
+    }
+    return trail;
+}
+
+Trail trail_of(const Garbage& garbage) {
+    const Tag tag = place_of(garbage.access->tensor).storage.tag_at(garbage.offset);
+    return tag >= kFirstTrail ? trails()[tag - kFirstTrail] : start_trail(garbage);
+}
+
+Trail filler_trail(const Instruction& instruction) {
+    Trail trail;
+    trail.origin = current_origin();
+    trail.source = instruction.filler == Filler::Garbage   ? Trail::Source::Filler
+                   : instruction.filler == Filler::Padding ? Trail::Source::Padding
+                                                           : Trail::Source::RepeatPadding;
+    uint64_t valid = 0, padded = 0;
+    for (const Access& access : instruction.accesses) {
+        (is_write(access.use) ? padded : valid) = access.pattern.bytes / bytes_of(access.tensor.dtype);
+    }
+    trail.where = say("{} elements of data, padded to {}", valid, padded);
+    return trail;
+}
+
+template <typename Visit>
+void for_each_run(const Access& access, Visit visit) {
+    const Place place = place_of(access.tensor);
+    access.pattern.for_each_run(place.offset,
+                                [&](uint64_t begin, uint64_t end) { visit(place.storage, begin, end); });
+}
+
+Finding& explain_source(Finding& finding, const Trail& trail) {
+    using Source = Trail::Source;
+    if (trail.source == Source::Unwritten) {
+        return finding.label(trail.declared, say("a fresh buffer holds garbage"))
+            .label(trail.origin, say("reads {}, which nothing has written", trail.where));
+    }
+    if (trail.source == Source::PastEnd) {
+        return finding.label(trail.origin, say("reads {}, which lie past the end", trail.where));
+    }
+    if (trail.source == Source::Filler) {
+        return finding.label(trail.origin, say("leaves part of its output undefined"));
+    }
+    return finding.label(trail.origin, trail.where);
+}
+
+bool report_trail(const Trail& trail, const Text& effect, const Origin& effect_origin, bool is_error) {
+    const bool is_reduced = trail.reduction.line != 0;
+    // Such padding has the values that the API reference promises.
+    if (trail.source == Trail::Source::RepeatPadding && !is_reduced) return false;
+    // Whatever the first mistake left unwritten is no second mistake.
+    if (has_finding("missing-sync") || has_finding("use-after-free")) return true;
+
+    const char* kind = trail.atomic.line ? "state-left-on" : is_reduced ? "padding-in-result" : "uninitialized-read";
+    const Origin& blamed = is_reduced ? trail.reduction : trail.origin;
+    Finding finding(kind, trail.atomic.line ? say("{} is atomic, so it combines its data with what {} "
+                                                  "held before", blamed.api, trail.where)
+                          : is_reduced ? say("{} reduces over padding as well as data", blamed.api)
+                                       : say("{} brings in undefined values", blamed.api));
+    explain_source(finding.at(blamed), trail).label(effect_origin, effect);
+    if (effect_origin.line == 0) finding.note(effect);
+    if (trail.atomic.line) {
+        finding.label(trail.atomic, say("atomic mode is switched on here, for every later store"))
+            .fix(say("call SetAtomicNone() after the stores that should add; if this one should, "
+                     "clear the output first"));
+    } else if (is_reduced) {
+        finding.fix(say("pass the number of valid elements, or pad with a neutral value: 0 for a sum, "
+                        "-inf for a maximum, inf for a minimum"));
+    } else {
+        finding.fix(say("write those elements first (copy them in, or Duplicate a value), or leave them "
+                        "out of the result"));
+    }
+    is_error ? finding.error() : finding.warning();
+    return true;
+}
+
+}  // namespace
+
+bool report_garbage(Tag tag, const Text& effect, const Origin& effect_origin, bool is_error) {
+    Trail unknown;
+    unknown.origin = effect_origin;
+    unknown.source = Trail::Source::Filler;
+    return report_trail(tag >= kFirstTrail ? trails()[tag - kFirstTrail] : unknown, effect,
+                        effect_origin, is_error);
+}
+
+void check_decision(const Access& access) {
+    const Garbage garbage = find_garbage(access);
+    if (!garbage.access) return;
+    report_trail(trail_of(garbage), say("the scalar unit or an address depends on it here"),
+                 current_origin(), true);
+}
+
+void execute_following_garbage(const Instruction& instruction,
+                               const std::function<void(const World&)>& execute) {
+    Garbage garbage;
+    bool writes = false;
+    for (const Access& access : instruction.accesses) {
+        writes |= is_write(access.use);
+        if (access.use == Use::Decide) {
+            check_decision(access);
+        } else if (is_read(access.use) && access.use != Use::Poll && !garbage.access) {
+            garbage = find_garbage(access);
+        }
+    }
+    if (!writes || (!garbage.access && instruction.filler == Filler::None)) {
+        execute(World(false));
+        for (const Access& access : instruction.accesses) {
+            if (!is_write(access.use)) continue;
+            for_each_run(access, [](Storage& storage, uint64_t begin, uint64_t end) { storage.mark_defined(begin, end); });
+        }
+        return;
+    }
+
+    Trail trail = garbage.access ? trail_of(garbage) : filler_trail(instruction);
+    if (instruction.reduces && trail.reduction.line == 0) trail.reduction = current_origin();
+    const Tag tag = tag_for(trail);
+    for (const Access& access : instruction.accesses) {
+        for_each_run(access, [](Storage& storage, uint64_t begin, uint64_t end) { storage.prepare_twin(begin, end); });
+    }
+    execute(World(true));
+    execute(World(false));
+    for (const Access& access : instruction.accesses) {
+        if (!is_write(access.use)) continue;
+        for_each_run(access, [&](Storage& storage, uint64_t begin, uint64_t end) {
+            storage.mark_differences(begin, end, tag);
+        });
+    }
+}
+
+}  // namespace emu

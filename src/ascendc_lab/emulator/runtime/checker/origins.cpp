@@ -1,0 +1,36 @@
+#include "checker/origins.h"
+
+#include <deque>
+#include <unordered_map>
+
+namespace emu {
+namespace {
+
+struct Hash {
+    std::size_t operator()(const Origin& origin) const {
+        return reinterpret_cast<uintptr_t>(origin.api) * 31 + origin.line;
+    }
+};
+
+struct Origins {
+    std::unordered_map<Origin, OriginId, Hash> ids;
+    std::deque<Origin> by_id;
+};
+
+Origins& origins() {
+    static Origins& all = *new Origins;
+    return all;
+}
+
+}  // namespace
+
+OriginId intern(const Origin& origin) {
+    Origins& all = origins();
+    const auto [entry, is_new] = all.ids.try_emplace(origin, all.by_id.size());
+    if (is_new) all.by_id.push_back(origin);
+    return entry->second;
+}
+
+const Origin& origin_of(OriginId id) { return origins().by_id[id]; }
+
+}  // namespace emu

@@ -1,0 +1,174 @@
+#include "checker/outputs.h"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "checker/bounds.h"
+#include "checker/garbage.h"
+#include "core/allocation.h"
+#include "core/report.h"
+#include "core/settings.h"
+
+namespace emu {
+namespace {
+
+struct Gap {
+    uint64_t begin, end;
+    const Stamp* neighbour;  // wrote just before the gap, or else just after
+};
+
+// The ranges that no instruction of this launch wrote.
+std::vector<Gap> gaps_in(const Allocation& allocation) {
+    std::vector<Gap> gaps;
+    uint64_t covered = 0;
+    const Stamp* previous = nullptr;
+    for (const auto& [begin, segment] : allocation.history.segments()) {
+        const Stamp* writer = segment.writer();
+        if (!writer || covered >= allocation.bytes()) continue;
+        if (begin > covered) gaps.push_back({covered, std::min(begin, allocation.bytes()), previous ? previous : writer});
+        covered = segment.end;
+        previous = writer;
+    }
+    if (covered < allocation.bytes()) gaps.push_back({covered, allocation.bytes(), previous});
+    return gaps;
+}
+
+// Narrows gaps to the elements that no raw pointer stored either.
+std::vector<Gap> without_raw_stores(const Allocation& allocation, const std::vector<Gap>& gaps) {
+    const uint64_t element = bytes_of(allocation.dtype);
+    // A narrow result equals the fresh pattern too often by chance.
+    constexpr uint64_t kTellingBytes = 4;
+    std::vector<Gap> fresh;
+    for (const Gap& gap : gaps) {
+        if (allocation.storage.looks_fresh(gap.begin, gap.end)) {
+            fresh.push_back(gap);
+            continue;
+        }
+        for (uint64_t at = gap.begin; at < gap.end; at += element) {
+            const uint64_t begin = at;
+            while (at < gap.end && allocation.storage.looks_fresh(at, std::min(gap.end, at + element))) at += element;
+            if (at - begin >= kTellingBytes) fresh.push_back({begin, std::min(at, gap.end), nullptr});
+        }
+    }
+    return fresh;
+}
+
+Text list_of(const Allocation& allocation, const std::vector<Gap>& gaps) {
+    constexpr size_t kShown = 3;
+    Text list = describe(allocation, gaps[0].begin, gaps[0].end, DType::Other);
+    for (size_t index = 1; index < std::min(gaps.size(), kShown); ++index) {
+        list = say("{}, {}", list, describe(allocation, gaps[index].begin, gaps[index].end, DType::Other));
+    }
+    return gaps.size() > kShown ? say("{} and {} more ranges", list, gaps.size() - kShown) : list;
+}
+
+// Shows by-value arguments as the kernel received them, as far as they look like integers.
+void note_scalar_arguments(Finding& finding) {
+    constexpr size_t kMostWords = 12;
+    for (const auto& argument : launch_info().arguments) {
+        if (argument.pointer || argument.value.size() % sizeof(int32_t)) continue;
+        std::string words;
+        for (size_t at = 0; at < std::min(argument.value.size() / sizeof(int32_t), kMostWords); ++at) {
+            int32_t word;
+            std::memcpy(&word, argument.value.data() + at * sizeof(word), sizeof(word));
+            words += (at ? ", " : "") + std::to_string(word);
+        }
+        finding.note(say("the kernel received `{}` as the 32-bit words {}", argument.name, words));
+    }
+}
+
+void check_complete(const Allocation& output) {
+    const std::vector<Gap> gaps = without_raw_stores(output, gaps_in(output));
+    if (gaps.empty()) return;
+    uint64_t missing = 0;
+    for (const Gap& gap : gaps) missing += gap.end - gap.begin;
+    const uint64_t element = bytes_of(output.dtype);
+    Finding finding("output-unwritten", say("{} of the {} elements of {} were never written",
+                                            round_up(missing, element) / element,
+                                            output.bytes() / element, describe(output)));
+    finding.at(launch_info().origin);
+    if (missing == output.bytes()) {
+        note_scalar_arguments(finding);
+        return finding
+            .fix(say("copy the result out to GM. If the kernel has that copy, the likely cause is "
+                     "tiling-mismatch: a length of 0 from arguments or tiling fields in the wrong order"))
+            .error();
+    }
+    if (const Stamp* neighbour = gaps[0].neighbour) {
+        finding.at(origin_of(neighbour->origin))
+            .here(say("{} wrote the elements next to the first gap here", launch_info().core_name(neighbour->core)));
+    }
+    finding.note(say("unwritten: {}", list_of(output, gaps)))
+        .fix(say("make each core's offset depend on GetBlockIdx(), and handle the remainder when the "
+                 "length does not divide by the cores or the tile"))
+        .error();
+}
+
+// Reports the first garbage that a store of this launch left in [begin, end).
+void check_stored_values(Allocation& allocation, uint64_t begin, uint64_t end, bool is_error) {
+    Storage& storage = allocation.storage;
+    const auto& segments = allocation.history.segments();
+    auto next = segments.upper_bound(begin);
+    if (next != segments.begin()) --next;
+    for (; next != segments.end() && next->first < end; ++next) {
+        const Stamp* writer = next->second.writer();
+        const uint64_t from = std::max(begin, next->first), to = std::min(end, next->second.end);
+        const auto garbage = writer && from < to ? storage.find_garbage(from, to) : std::nullopt;
+        if (!garbage) continue;
+        const uint64_t first = *garbage - *garbage % bytes_of(allocation.dtype);
+        const Text range = describe(allocation, first, storage.find_defined(first, to), DType::Other);
+        if (report_garbage(storage.tag_at(*garbage), say("the garbage reaches {} here", range),
+                           origin_of(writer->origin), is_error)) {
+            return;
+        }
+    }
+}
+
+// Garbage in a workspace is harmless: it is followed on from there.
+bool serves_as_workspace(const Allocation& array) {
+    if (array.is_output) return false;
+    const auto& segments = array.history.segments();
+    return array.dtype == DType::UInt8 || std::any_of(segments.begin(), segments.end(), [](const auto& entry) {
+               const auto& segment = entry.second;
+               return segment.write.step && !segment.since.empty() && !is_write(segment.since[0].use);
+           });
+}
+
+bool is_checking() { return settings().check && !settings().timing_only; }
+
+}  // namespace
+
+void check_outputs() {
+    if (!is_checking()) return;
+    for (Allocation* array : argument_allocations()) {
+        if (!array->is_described || serves_as_workspace(*array)) continue;
+        check_stored_values(*array, 0, array->bytes(), true);
+        if (array->is_output) check_complete(*array);
+    }
+}
+
+void check_copy_to_host(Allocation& source, uint64_t begin, uint64_t end, const Origin& origin) {
+    if (!is_checking() || source.is_described || !source.was_written) return;
+    check_stored_values(source, begin, end, false);
+    for (const Gap& gap : gaps_in(source)) {
+        const uint64_t from = std::max(begin, gap.begin), to = std::min(end, gap.end);
+        const auto garbage = from < to ? source.storage.find_garbage(from, to) : std::nullopt;
+        if (!garbage || source.storage.tag_at(*garbage) >= kFirstTrail) continue;
+        Finding finding("output-unwritten", say("the host copies back {}, which nothing has written",
+                                                describe(source, *garbage, to, DType::Other)));
+        finding.at(origin);
+        if (gap.neighbour) finding.label(origin_of(gap.neighbour->origin), say("the bytes next to them are written here"));
+        return finding.fix(say("check each core's offset and the last tile, or copy back less")).warning();
+    }
+}
+
+bool has_raw_stores(const Allocation& allocation) {
+    if (!allocation.is_output || !is_checking()) return false;
+    const std::vector<Gap> gaps = gaps_in(allocation);
+    return std::any_of(gaps.begin(), gaps.end(), [&](const Gap& gap) {
+        return !allocation.storage.looks_fresh(gap.begin, gap.end);
+    });
+}
+
+}  // namespace emu

@@ -1,0 +1,21 @@
+// Checks what a kernel leaves in global memory.
+#pragma once
+
+#include <cstdint>
+
+#include "emu/call.h"
+
+namespace emu {
+
+struct Allocation;
+
+// At the end of a launch: described arrays must hold no garbage, and outputs must be complete.
+void check_outputs();
+
+// Only warns, since the host may look at just part of what it copies.
+void check_copy_to_host(Allocation& source, uint64_t begin, uint64_t end, const Origin& origin);
+
+// Whether an output changed where no instruction wrote it.
+bool has_raw_stores(const Allocation& allocation);
+
+}  // namespace emu

@@ -1,0 +1,119 @@
+#include "core/instruction.h"
+
+#include <utility>
+
+#include "checker/bounds.h"
+#include "checker/garbage.h"
+#include "checker/global_races.h"
+#include "checker/local_races.h"
+#include "core/allocation.h"
+#include "core/observer.h"
+#include "core/settings.h"
+#include "emu/finding.h"
+
+namespace emu {
+namespace {
+
+// Lent to one instruction after another, which saves each an allocation.
+std::vector<Access>& spare_accesses() {
+    static auto& spare = *new std::vector<Access>;
+    return spare;
+}
+
+bool refuse_outside_mix(const Text& missing) {
+    if (launch_info().is_mix()) return false;
+    const bool on_cube = core().type == CoreType::Cube;
+    Finding("wrong-core", on_cube ? say("{} needs {}, which a cube core does not have",
+                                        current_origin().api, missing)
+                                  : say("{} needs {}, which a vector core does not have",
+                                        current_origin().api, missing))
+        .fix(say("declare the kernel {}, or __mix__(1, 2) if it needs both kinds of core",
+                 on_cube ? "__vector__" : "__cube__"))
+        .fault();
+}
+
+void refuse_skipped_data(const Access& access) {
+    if (access.use != Use::Decide && access.use != Use::Poll) return;
+    if (access.tensor.memory == Memory::GM && !allocation_of(access.tensor)->was_written) return;
+    Finding("unsupported", say("{} needs real values, but this run skips the arithmetic",
+                               current_origin().api))
+        .fix(say("profile this kernel with its arithmetic on"))
+        .fault();
+}
+
+void count_traffic(const Access& access) {
+    if (access.tensor.memory != Memory::GM) return;
+    Allocation& allocation = *allocation_of(access.tensor);
+    if (is_write(access.use)) {
+        allocation.was_written = true;
+    } else {
+        allocation.bytes_read += access.pattern.total_bytes();
+    }
+}
+
+}  // namespace
+
+bool core_has(Pipe pipe) {
+    return core().has(pipe) || refuse_outside_mix(say("the {} pipe", name_of(pipe)));
+}
+
+bool core_has(Memory memory) { return core().has(memory) || refuse_outside_mix(name_of(memory)); }
+
+uint8_t* World::data(const Tensor& tensor) const {
+    if (tensor.memory == Memory::GM && !is_twin) return reinterpret_cast<uint8_t*>(tensor.address);
+    const auto [storage, offset] = place_of(tensor);
+    return (is_twin ? storage.twin() : storage.data) + offset;
+}
+
+void World::scribble(uint8_t* begin, uint64_t bytes) const {
+    constexpr uint16_t kRealGarbage = 0x5A5A;
+    fill_pattern(begin, bytes, is_twin ? kTwinGarbage : kRealGarbage);
+}
+
+Instruction::Instruction(Pipe on_pipe, const char* operation) : pipe(on_pipe), op(operation) {
+    accesses.swap(spare_accesses());
+}
+
+Instruction::~Instruction() {
+    accesses.clear();
+    accesses.swap(spare_accesses());
+}
+
+const uint8_t* Instruction::inspect(const char* role, const Tensor& tensor, const Pattern& pattern,
+                                    uint32_t alignment) {
+    if (pattern.total_bytes() == 0) return nullptr;
+    uses(Use::Decide, role, tensor, pattern, alignment);
+    check_bounds(accesses.back());
+    if (settings().timing_only) refuse_skipped_data(accesses.back());
+    if (settings().check && core().has(tensor.memory)) check_decision(accesses.back());
+    return World(false).data(tensor);
+}
+
+void Instruction::run(void (*execute)(const void*, const World&), const void* context) {
+    if (!core_has(pipe)) return;
+    for (const Access& access : accesses) {
+        if (!core_has(access.tensor.memory)) return;
+    }
+    const Settings& mode = settings();
+    for (const Access& access : accesses) {
+        check_bounds(access);
+        if (mode.timing_only) refuse_skipped_data(access);
+        count_traffic(access);
+    }
+    // The timing model needs the flags that the compiler would add, which this finds too.
+    if (mode.check || !mode.profile_folder.empty()) check_local_races(*this);
+
+    const auto compute = [&](const World& world) {
+        if (execute) execute(context, world);
+    };
+    if (mode.check && !mode.timing_only) {
+        GlobalRaceCheck races(*this);
+        execute_following_garbage(*this, compute);
+        races.finish();
+    } else if (!mode.timing_only || (pipe == Pipe::S && !accesses.empty())) {
+        compute(World(false));
+    }
+    for (const auto& observer : observers()) observer->instruction(core(), *this, current_origin());
+}
+
+}  // namespace emu

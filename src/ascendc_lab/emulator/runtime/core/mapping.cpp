@@ -1,0 +1,37 @@
+#include "core/mapping.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <utility>
+
+namespace emu {
+
+Mapping::Mapping(uint64_t bytes, uint64_t guard_bytes) {
+    static const uint64_t page = sysconf(_SC_PAGESIZE);
+    const uint64_t usable = round_up(bytes, page);
+    const uint64_t guard = round_up(guard_bytes + 1, page);
+    void* reserved = mmap(nullptr, usable + 2 * guard, PROT_NONE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (reserved == MAP_FAILED) return;
+    reserved_ = reserved;
+    reserved_bytes_ = usable + 2 * guard;
+    uint8_t* start = static_cast<uint8_t*>(reserved) + guard;
+    if (mprotect(start, usable, PROT_READ | PROT_WRITE) != 0) return;
+    data_ = start + usable - round_up(bytes, 512);
+}
+
+Mapping::Mapping(Mapping&& other) noexcept { *this = std::move(other); }
+
+Mapping& Mapping::operator=(Mapping&& other) noexcept {
+    std::swap(reserved_, other.reserved_);
+    std::swap(reserved_bytes_, other.reserved_bytes_);
+    std::swap(data_, other.data_);
+    return *this;
+}
+
+Mapping::~Mapping() {
+    if (reserved_) munmap(reserved_, reserved_bytes_);
+}
+
+}  // namespace emu

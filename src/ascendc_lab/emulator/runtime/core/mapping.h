@@ -1,0 +1,32 @@
+// Zeroed memory between two ranges that fault when touched. Pages cost nothing until used.
+#pragma once
+
+#include <cstdint>
+
+namespace emu {
+
+class Mapping {
+public:
+    Mapping() = default;
+    // The end of `bytes`, rounded up to 512, touches the upper guard. data() is null on failure.
+    explicit Mapping(uint64_t bytes, uint64_t guard_bytes = 0);
+    Mapping(Mapping&& other) noexcept;
+    Mapping& operator=(Mapping&& other) noexcept;
+    ~Mapping();
+
+    uint8_t* data() const { return data_; }
+    bool reserves(uint64_t address) const {
+        return address - reinterpret_cast<uintptr_t>(reserved_) < reserved_bytes_;
+    }
+
+private:
+    void* reserved_ = nullptr;
+    uint64_t reserved_bytes_ = 0;
+    uint8_t* data_ = nullptr;
+};
+
+constexpr uint64_t round_up(uint64_t value, uint64_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+}  // namespace emu

@@ -1,0 +1,228 @@
+#include "core/report.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "core/core.h"
+#include "core/json.h"
+#include "core/scheduler.h"
+#include "core/settings.h"
+#include "emu/field.h"
+#include "emu/finding.h"
+
+namespace emu {
+
+struct Finding::Details {
+    const char* kind;
+    Text message;
+    Origin origin;
+    Text fix;
+    std::vector<Text> remarks_here;
+    std::vector<std::pair<Origin, Text>> labels;
+    std::vector<Text> notes;
+    bool is_error = false;
+    std::string first_core;
+    std::set<uint32_t> cores;
+};
+
+namespace {
+
+// Past this many, further mistakes are most likely echoes of the first.
+constexpr size_t kMostFindingsPerLaunch = 12;
+
+struct Findings {
+    std::vector<Finding::Details> pending;
+    std::set<std::string> written;
+};
+
+Findings& findings() {
+    static Findings& all = *new Findings;
+    return all;
+}
+
+std::string as_json(const Finding::Details& finding) {
+    JsonList labels, notes;
+    for (const auto& [origin, remark] : finding.labels) {
+        if (origin.line == 0) continue;
+        labels.add(JsonObject()
+                       .text("file", origin.file)
+                       .number("line", origin.line)
+                       .raw("text", remark.json())
+                       .str());
+    }
+    for (const Text& note : finding.notes) notes.add(note.json());
+    return JsonObject()
+        .text("record", "finding")
+        .text("kind", finding.kind)
+        .text("severity", finding.is_error ? "error" : "warning")
+        .text("file", finding.origin.file)
+        .number("line", finding.origin.line)
+        .raw("message", finding.message.json())
+        .raw("fix", finding.fix.json())
+        .raw("labels", labels.str())
+        .raw("notes", notes.str())
+        .str();
+}
+
+void print(const Finding::Details& finding) {
+    std::fprintf(stderr, "%s[%s]: %s\n", finding.is_error ? "error" : "warning", finding.kind,
+                 finding.message.plain());
+    if (finding.origin.line) {
+        std::fprintf(stderr, " --> %s:%d\n", finding.origin.file, finding.origin.line);
+    }
+    for (const auto& [origin, remark] : finding.labels) {
+        if (origin.line) std::fprintf(stderr, "  %s:%d: %s\n", origin.file, origin.line, remark.plain());
+    }
+    for (const Text& note : finding.notes) std::fprintf(stderr, "  = note: %s\n", note.plain());
+    if (*finding.fix.plain()) std::fprintf(stderr, "  = fix: %s\n", finding.fix.plain());
+}
+
+void write(Finding::Details& finding) {
+    for (const Text& remark : finding.remarks_here) finding.labels.emplace_back(finding.origin, remark);
+    if (finding.cores.size() == 1) finding.notes.push_back(say("on {}", finding.first_core));
+    if (finding.cores.size() > 1) {
+        finding.notes.push_back(say("on {} cores, first on {}", finding.cores.size(), finding.first_core));
+    }
+    const std::string json = as_json(finding);
+    // A program that launches in a loop would repeat itself.
+    if (!findings().written.insert(json).second) return;
+    settings().report_path.empty() ? print(finding) : write_record(json);
+}
+
+void collect(const Finding::Details& finding, bool is_last) {
+    auto& pending = findings().pending;
+    Finding::Details* kept = nullptr;
+    for (Finding::Details& earlier : pending) {
+        if (earlier.origin.line == finding.origin.line && !std::strcmp(earlier.kind, finding.kind) &&
+            !std::strcmp(earlier.origin.file, finding.origin.file)) {
+            kept = &earlier;
+        }
+    }
+    if (kept && finding.is_error && !kept->is_error) *kept = finding;
+    if (!kept) {
+        const bool must_be_heard = is_last || (finding.is_error && !has_error());
+        if (pending.size() >= kMostFindingsPerLaunch && !must_be_heard) return;
+        kept = &pending.emplace_back(finding);
+    }
+    if (in_kernel()) {
+        if (kept->cores.empty()) kept->first_core = core().name();
+        kept->cores.insert(core().id);
+    }
+    if (!launch_in_progress()) flush_findings();
+}
+
+}  // namespace
+
+Finding::Finding(const char* kind, const Text& message) : details_(new Details) {
+    details_->kind = kind;
+    details_->message = message;
+    details_->origin = current_origin();
+}
+
+Finding::~Finding() { delete details_; }
+
+Finding& Finding::at(const Origin& origin) {
+    details_->origin = origin;
+    return *this;
+}
+
+Finding& Finding::here(const Text& remark) {
+    details_->remarks_here.push_back(remark);
+    return *this;
+}
+
+Finding& Finding::label(const Origin& origin, const Text& remark) {
+    details_->labels.emplace_back(origin, remark);
+    return *this;
+}
+
+Finding& Finding::note(const Text& note) {
+    details_->notes.push_back(note);
+    return *this;
+}
+
+Finding& Finding::fix(const Text& fix) {
+    details_->fix = fix;
+    return *this;
+}
+
+void Finding::warning() { collect(*details_, false); }
+
+void Finding::error() {
+    details_->is_error = true;
+    collect(*details_, false);
+}
+
+void Finding::fault() {
+    details_->is_error = true;
+    collect(*details_, true);
+    if (in_kernel()) abandon_launch();
+    flush_findings();
+    std::fflush(nullptr);
+    std::_Exit(EXIT_FAILURE);
+}
+
+void unsupported(const Text& what) {
+    Finding("unsupported", say("the emulator does not support {}", what))
+        .fix(say("use another API or mode, or run this on a device; docs/api-support.md lists what "
+                 "is emulated"))
+        .fault();
+}
+
+void invalid_argument(const Text& message, const Text& fix) {
+    Finding("invalid-argument", message).fix(fix).fault();
+}
+
+uint64_t fit_field(const char* field, int64_t value, int bits) {
+    const uint64_t largest = bits >= 64 ? ~uint64_t{0} : (uint64_t{1} << bits) - 1;
+    const uint64_t received = static_cast<uint64_t>(value) & largest;
+    if (received == static_cast<uint64_t>(value)) return received;
+    Finding("field-overflow", say("{} of {} is {}, but its field holds 0 to {}", field,
+                                  current_origin().api, value, largest))
+        .here(say("the hardware receives {}", received))
+        .fix(say("split the work into several calls, each with {} at most {}", field, largest))
+        .fault();
+}
+
+void flush_findings() {
+    for (Finding::Details& finding : std::exchange(findings().pending, {})) write(finding);
+}
+
+bool has_finding(const char* kind) {
+    for (const Finding::Details& finding : findings().pending) {
+        if (finding.is_error && !std::strcmp(finding.kind, kind)) return true;
+    }
+    return false;
+}
+
+bool has_error() {
+    for (const Finding::Details& finding : findings().pending) {
+        if (finding.is_error) return true;
+    }
+    return false;
+}
+
+void write_record(const std::string& json) {
+    if (settings().report_path.empty()) return;
+    static const int file =
+        open(settings().report_path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+    const std::string line = json + '\n';
+    for (size_t done = 0; done < line.size();) {
+        const ssize_t count = ::write(file, line.data() + done, line.size() - done);
+        if (count < 0) {
+            // Going on would let a faulty kernel pass for a clean one.
+            std::perror("the emulator cannot write its report");
+            std::_Exit(EXIT_FAILURE);
+        }
+        done += count;
+    }
+}
+
+}  // namespace emu

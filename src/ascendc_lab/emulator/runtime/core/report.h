@@ -1,0 +1,18 @@
+// Collects findings and writes the records that Python reads.
+#pragma once
+
+#include <string>
+
+namespace emu {
+
+// Findings inside a launch wait for its end, so that each can say how many cores it concerns.
+void flush_findings();
+
+// Whether this launch has had a finding of `kind`, or any error.
+bool has_finding(const char* kind);
+bool has_error();
+
+// Appends one JSON record to the report, if there is one.
+void write_record(const std::string& json);
+
+}  // namespace emu

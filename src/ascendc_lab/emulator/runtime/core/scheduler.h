@@ -1,0 +1,33 @@
+// Runs the cores of a launch as coroutines, one at a time and in a fixed order.
+#pragma once
+
+#include <optional>
+
+#include "core/core.h"
+#include "core/launch.h"
+
+namespace emu {
+
+// Runs `body(context)` on every core. Returns the ACL error code of a fault or deadlock, or 0.
+int run_cores(const LaunchInfo& launch, void (*body)(void*), void* context);
+
+// Leaves the running core for good, and ends the launch with a fault.
+[[noreturn]] void abandon_launch();
+
+// Prints what the cores have printed so far.
+void flush_core_output();
+
+bool launch_in_progress();
+
+// What a core must keep of its API call while others run.
+struct CallState {
+    int depth = 0;
+    Origin origin;
+    // Finishes the core's last scalar reference; see refer_to_scalar.
+    void (*unfinished)() = nullptr;
+};
+
+CallState& call_state();
+void finish_last_call();
+
+}  // namespace emu
