@@ -41,7 +41,7 @@ inline void SetKernelMode(KernelMode mode) { emu::set_kernel_mode(mode); }
 
 #define ICPU_SET_TILING_KEY(key) (g_tilingKey = (key))
 
-#define ICPU_RUN_KF(kernel, blocks, ...)                                               \
-    [&](auto... emu_args) {                                                            \
-        ::emu::run_in_kernel_mode([&] { kernel(emu_args...); }, blocks);               \
+#define ICPU_RUN_KF(kernel, blocks, ...)                                 \
+    [&](auto... emu_args) {                                              \
+        ::emu::run_in_kernel_mode([&] { kernel(emu_args...); }, blocks); \
     }(__VA_ARGS__)

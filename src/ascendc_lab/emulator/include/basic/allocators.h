@@ -80,21 +80,21 @@ private:
 }  // namespace emu
 
 // The members that make a class of the learner's a buffer pool.
-#define EXTERN_IMPL_BUFPOOL(PoolClass, position, buffer_count)                       \
-public:                                                                              \
-    static constexpr ::AscendC::TPosition bufferPosition = position;                 \
-    ::emu::Pool emu_pool;                                                            \
-    void Init() { emu_pool.next = emu_pool.begin, emu_pool.buffers = 0; }            \
-    void Reset(::emu::Site site = {}) {                                              \
-        ::emu::Call call("Reset", site);                                             \
-        ::emu::pipe_barrier(PIPE_ALL);                                               \
-        Init();                                                                      \
-    }                                                                                \
+#define EXTERN_IMPL_BUFPOOL(PoolClass, position, buffer_count)                        \
+public:                                                                               \
+    static constexpr ::AscendC::TPosition bufferPosition = position;                  \
+    ::emu::Pool emu_pool;                                                             \
+    void Init() { emu_pool.next = emu_pool.begin, emu_pool.buffers = 0; }             \
+    void Reset(::emu::Site site = {}) {                                               \
+        ::emu::Call call("Reset", site);                                              \
+        ::emu::pipe_barrier(PIPE_ALL);                                                \
+        Init();                                                                       \
+    }                                                                                 \
     ::AscendC::TBufHandle GetBufHandle(uint8_t index) { return emu_handles + index; } \
-    void SetCurAddr(uint32_t address) { emu_pool.next = address; }                   \
-    uint32_t GetCurAddr() const { return emu_pool.next; }                            \
-    void SetCurBufSize(uint8_t count) { emu_pool.buffers = count; }                  \
-    uint8_t GetCurBufSize() const { return emu_pool.buffers; }                       \
+    void SetCurAddr(uint32_t address) { emu_pool.next = address; }                    \
+    uint32_t GetCurAddr() const { return emu_pool.next; }                             \
+    void SetCurBufSize(uint8_t count) { emu_pool.buffers = count; }                   \
+    uint8_t GetCurBufSize() const { return emu_pool.buffers; }                        \
     uint8_t emu_handles[buffer_count]
 
 namespace AscendC {
@@ -181,7 +181,8 @@ public:
         static_assert(GetPhyType(position) == hardware,
                       "[invalid-argument] This position is not in the allocator's memory.");
         emu::Call call("Alloc", site);
-        return LocalTensor<T>(emu::allocate_static(position, next_, emu::bytes_for<PrimT<T>>(count)));
+        return LocalTensor<T>(
+            emu::allocate_static(position, next_, emu::bytes_for<PrimT<T>>(count)));
     }
     template <TPosition position, typename T, uint32_t count>
     LocalTensor<T> Alloc(emu::Site site = {}) {
@@ -202,8 +203,8 @@ public:
 
 private:
     static constexpr TPosition default_position() {
-        constexpr TPosition by_hardware[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1,
-                                             TPosition::A2, TPosition::B2,      TPosition::CO1,
+        constexpr TPosition by_hardware[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
+                                             TPosition::A2, TPosition::B2,       TPosition::CO1,
                                              TPosition::C2, TPosition::C2PIPE2GM};
         return by_hardware[static_cast<int>(hardware)];
     }

@@ -146,8 +146,9 @@ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
 // The value that DataCopyPad pads with when isPad is false.
 template <typename T, TPosition position = TPosition::MAX>
 void SetPadValue(T value, emu::Site site = {}) {
-    static_assert(position == TPosition::MAX || position == TPosition::VECIN,
-                  "[unsupported] On A2, SetPadValue applies to copies from GM to VECIN only.");
+    static_assert(
+        position == TPosition::MAX || position == TPosition::VECIN || position == TPosition::VECOUT,
+        "[invalid-argument] SetPadValue applies to copies from GM to VECIN or VECOUT.");
     emu::Call call("SetPadValue", site);
     emu::set_pad_value(emu::bits_of_value(value));
 }

@@ -33,7 +33,7 @@ namespace AscendC {
 
 using TEventID = int8_t;
 
-#define EMU_BOTH_WAYS(one, other)                                       \
+#define EMU_BOTH_WAYS(one, other)                                      \
     one##_##other = emu::event_code(emu::Pipe::one, emu::Pipe::other), \
     other##_##one = emu::event_code(emu::Pipe::other, emu::Pipe::one)
 enum class HardEvent : uint8_t {

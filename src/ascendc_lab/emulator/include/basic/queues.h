@@ -33,7 +33,8 @@ Tensor part_of_scratch(const Tensor& scratch, uint64_t offset, uint64_t bytes);
 // The position whose memory holds the buffers of a queue between these two.
 constexpr AscendC::TPosition buffer_position(AscendC::TPosition from, AscendC::TPosition to) {
     const bool leaves_core = memory_of(to) == Memory::GM;
-    return leaves_core || (memory_of(from) == Memory::UB && memory_of(to) == Memory::UB) ? from : to;
+    return leaves_core || (memory_of(from) == Memory::UB && memory_of(to) == Memory::UB) ? from
+                                                                                         : to;
 }
 
 // Where the data in a TQue at this position comes from.
@@ -86,8 +87,9 @@ template <TPosition from, TPosition to, int32_t depth, auto mask = 0>
 class TQueBind {
 public:
     static constexpr TPosition bufferPosition = emu::buffer_position(from, to);
-    static_assert(emu::memory_of(bufferPosition) != emu::Memory::GM,
-                  "[invalid-argument] A queue needs a position in a local memory; on A2, CO2 is GM.");
+    static_assert(
+        emu::memory_of(bufferPosition) != emu::Memory::GM,
+        "[invalid-argument] A queue needs a position in a local memory; on A2, CO2 is GM.");
 
     template <typename T>
     LocalTensor<T> AllocTensor(emu::Site site = {}) {
@@ -96,7 +98,8 @@ public:
     }
     template <typename T>
     void AllocTensor(LocalTensor<T>& tensor, emu::Site site = {}) {
-        static_assert(depth == 0, "[invalid-argument] AllocTensor(tensor) needs a queue of depth 0.");
+        static_assert(depth == 0,
+                      "[invalid-argument] AllocTensor(tensor) needs a queue of depth 0.");
         tensor = AllocTensor<T>(site);
     }
 
@@ -160,10 +163,8 @@ private:
 };
 
 template <TPosition position, int32_t depth, auto mask = 0>
-class TQue : public TQueBind<emu::source_of(position), emu::destination_of(position), depth, mask> {};
-
-template <TPosition position, int32_t depth, auto mask = 0>
-using TSCM = TQueBind<position, TPosition::TSCM, depth, mask>;
+class TQue : public TQueBind<emu::source_of(position), emu::destination_of(position), depth, mask> {
+};
 
 template <TPosition position = TPosition::VECCALC>
 class TBuf {
@@ -182,7 +183,8 @@ public:
     template <typename T>
     LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byteOffset, emu::Site site = {}) {
         emu::Call call("Get", site);
-        return LocalTensor<T>(emu::part_of_scratch(whole_, byteOffset, emu::bytes_for<PrimT<T>>(count)));
+        return LocalTensor<T>(
+            emu::part_of_scratch(whole_, byteOffset, emu::bytes_for<PrimT<T>>(count)));
     }
     // Older kernels treat a TBuf like a queue, which gives no ordering and frees nothing.
     template <typename T>

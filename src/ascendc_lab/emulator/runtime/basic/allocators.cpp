@@ -39,19 +39,24 @@ struct PlacedBuffers : State {
     std::map<std::tuple<TPosition, uint64_t, uint64_t, int>, const Buffer*> by_place;
 };
 
-[[noreturn]] void report_overflow(Memory memory, uint64_t needed, const std::vector<Reservation>& made) {
+[[noreturn]] void report_overflow(Memory memory, uint64_t needed,
+                                  const std::vector<Reservation>& made) {
     const uint64_t capacity = capacity_of(memory);
     Finding finding("ub-overflow", say("the buffers need {} bytes of {}, which holds {}", needed,
                                        name_of(memory), capacity));
     uint64_t largest = 0;
     for (const Reservation& reservation : made) {
         if (reservation.memory != memory) continue;
-        finding.label(reservation.origin, say("{} x {} bytes", reservation.count, reservation.bytes));
+        finding.label(reservation.origin,
+                      say("{} x {} bytes", reservation.count, reservation.bytes));
         largest = std::max(largest, reservation.bytes);
     }
     const uint64_t fitting = largest * capacity / needed / kBlockBytes * kBlockBytes;
-    finding.fix(say("use smaller tiles: shrunk alike, these buffers fit when the largest has {} bytes, "
-                    "and any that follow need room too", fitting))
+    finding
+        .fix(
+            say("use smaller tiles: shrunk alike, these buffers fit when the largest has {} bytes, "
+                "and any that follow need room too",
+                fitting))
         .fault();
 }
 
@@ -107,11 +112,13 @@ uint32_t take_from_pipe(Memory memory, uint64_t count, uint64_t bytes) {
     const uint64_t address = next;
     next += count * bytes;
     // Libraries claim more FB than A2 has, to share code with other chips; accesses are checked.
-    if (next > capacity_of(memory) && memory != Memory::FB) report_overflow(memory, next, reservations.made);
+    if (next > capacity_of(memory) && memory != Memory::FB)
+        report_overflow(memory, next, reservations.made);
     uint64_t buffers = 0;
     for (const Reservation& reservation : reservations.made) buffers += reservation.count;
     if (buffers > kMostBuffers) {
-        Finding("too-many-buffers", say("the kernel has {} buffers, and a TPipe manages at most {}", buffers, kMostBuffers))
+        Finding("too-many-buffers", say("the kernel has {} buffers, and a TPipe manages at most {}",
+                                        buffers, kMostBuffers))
             .fix(say("merge buffers into a larger TBuf and address its parts by offset"))
             .fault();
     }
@@ -122,8 +129,10 @@ uint32_t take_from_pool(Pool& pool, uint64_t count, uint64_t bytes) {
     const uint32_t address = pool.next;
     const uint64_t needed = address - pool.begin + count * bytes;
     if (needed > pool.bytes) {
-        Finding("ub-overflow", say("the buffers need {} bytes of a pool that has {}", needed, pool.bytes))
-            .fix(say("give InitBufPool at least {} bytes, or Reset the pool before reusing it", needed))
+        Finding("ub-overflow",
+                say("the buffers need {} bytes of a pool that has {}", needed, pool.bytes))
+            .fix(say("give InitBufPool at least {} bytes, or Reset the pool before reusing it",
+                     needed))
             .fault();
     }
     pool.next += static_cast<uint32_t>(count * bytes);
@@ -159,11 +168,13 @@ Tensor static_tensor(TPosition position, uint64_t address, DType dtype, uint64_t
     }
     if (address > capacity_of(memory) && core().has(memory)) {
         // GetPhyAddr gives a pointer here and an offset on a device; kernels pass it back as one.
-        const auto offset = static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(core().storage(memory).data));
+        const auto offset = static_cast<uint32_t>(
+            address - reinterpret_cast<uintptr_t>(core().storage(memory).data));
         if (offset < capacity_of(memory)) address = offset;
     }
     note_static_end(memory, address + bytes);
-    const Buffer*& buffer = launch_state<PlacedBuffers>().by_place[{position, address, bytes, current_origin().line}];
+    const Buffer*& buffer =
+        launch_state<PlacedBuffers>().by_place[{position, address, bytes, current_origin().line}];
     if (!buffer) buffer = &add_buffer(Buffer::Kind::Placed, position, address, bytes);
     return buffer->view().as(dtype);
 }
@@ -171,7 +182,8 @@ Tensor static_tensor(TPosition position, uint64_t address, DType dtype, uint64_t
 Tensor allocate_static(TPosition position, uint32_t& next, uint64_t bytes) {
     const Memory memory = memory_of(position);
     const uint64_t address = next, end = address + round_up(bytes, kBlockBytes);
-    if (end > capacity_of(memory)) report_overflow(memory, end, {{memory, 1, bytes, current_origin()}});
+    if (end > capacity_of(memory))
+        report_overflow(memory, end, {{memory, 1, bytes, current_origin()}});
     next = static_cast<uint32_t>(end);
     note_static_end(memory, end);
     return scratch_tensor(position, address, bytes);
@@ -181,19 +193,24 @@ Tensor free_space(Memory memory, DType dtype) {
     const auto& reservations = core().state<Reservations>();
     const int index = static_cast<int>(memory);
     const uint64_t capacity = capacity_of(memory);
-    const uint64_t used = std::min(capacity, std::max(reservations.next[index], reservations.static_end[index]));
+    const uint64_t used =
+        std::min(capacity, std::max(reservations.next[index], reservations.static_end[index]));
     Tensor space = local_tensor(memory, used, dtype, capacity - used);
-    space.position = static_cast<uint8_t>(memory == Memory::UB ? TPosition::VECCALC : TPosition::A1);
+    space.position =
+        static_cast<uint8_t>(memory == Memory::UB ? TPosition::VECCALC : TPosition::A1);
     return space;
 }
 
 Tensor reserve_local(Memory memory, DType dtype, uint64_t bytes) {
-    constexpr TPosition positions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
-                                       TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+    constexpr TPosition positions[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
+                                       TPosition::A2, TPosition::B2,       TPosition::CO1,
+                                       TPosition::C2, TPosition::C2PIPE2GM};
     uint64_t& next = core().state<Reservations>().next[static_cast<int>(memory)];
     next = round_up(next, alignment_of(memory));
     bytes = round_up(bytes, kBlockBytes);
-    return scratch_tensor(positions[static_cast<int>(memory)], take_from_pipe(memory, 1, bytes), bytes).as(dtype);
+    return scratch_tensor(positions[static_cast<int>(memory)], take_from_pipe(memory, 1, bytes),
+                          bytes)
+        .as(dtype);
 }
 
 }  // namespace emu

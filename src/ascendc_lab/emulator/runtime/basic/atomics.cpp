@@ -33,7 +33,8 @@ void combine(AtomicOperation operation, uint8_t* dst, const uint8_t* src, uint64
         const auto old = static_cast<Wide>(stored), fresh = static_cast<Wide>(arriving);
         if (operation == AtomicOperation::Add) {
             stored = static_cast<T>(old + fresh);
-        } else if (fresh != fresh || (operation == AtomicOperation::Max ? fresh > old : fresh < old)) {
+        } else if (fresh != fresh ||
+                   (operation == AtomicOperation::Max ? fresh > old : fresh < old)) {
             stored = arriving;
         }
         std::memcpy(dst + at, &stored, sizeof(T));

@@ -15,15 +15,17 @@ std::optional<KernelMetaType> chosen_type;
 
 void* allocate_shared(size_t bytes) {
     void* pointer = allocate_device(bytes, current_origin());
-    if (!pointer) invalid_argument(say("GmAlloc cannot find {} bytes", bytes), say("allocate less"));
+    if (!pointer)
+        invalid_argument(say("GmAlloc cannot find {} bytes", bytes), say("allocate less"));
     mark_host_written(pointer, bytes);
     return pointer;
 }
 
 void free_shared(void* pointer) {
     if (free_device(pointer)) return;
-    invalid_argument(say("GmFree is given a pointer that GmAlloc did not return, or one already freed"),
-                     say("free each allocation once"));
+    invalid_argument(
+        say("GmFree is given a pointer that GmAlloc did not return, or one already freed"),
+        say("free each allocation once"));
 }
 
 void set_kernel_mode(KernelMode mode) {

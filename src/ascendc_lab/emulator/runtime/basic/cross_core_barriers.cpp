@@ -40,9 +40,11 @@ bool on_vector_core() { return core().type == CoreType::Vector; }
 
 void await_arrivals(const Meeting& meeting, uint32_t count, Pipe pipe) {
     const char* api = current_origin().api;
-    block_until([&] { return meeting.arrivals.size() >= count; }, kDeadlock, [&] {
-        return say("{} cores at {}, and only {} have arrived", count, api, meeting.arrivals.size());
-    });
+    block_until([&] { return meeting.arrivals.size() >= count; }, kDeadlock,
+                [&] {
+                    return say("{} cores at {}, and only {} have arrived", count, api,
+                               meeting.arrivals.size());
+                });
     for (const Signal& arrival : meeting.arrivals) await(pipe, arrival);
 }
 
@@ -55,7 +57,8 @@ void meet(uint64_t place, uint32_t count, Pipe trigger, Pipe wait) {
     if (++meeting.departures == count) open.erase(key);
 }
 
-void check_workspaces(const Tensor& workspace, uint64_t bytes, const Tensor& scratch, uint64_t scratch_bytes) {
+void check_workspaces(const Tensor& workspace, uint64_t bytes, const Tensor& scratch,
+                      uint64_t scratch_bytes) {
     check_bounds({"gmWorkspace", workspace, {bytes}, Use::Write, kMemoryAlignment});
     check_bounds({"ubWorkspace", scratch, {scratch_bytes}, Use::Write, kMemoryAlignment});
 }
@@ -64,8 +67,11 @@ void check_workspaces(const Tensor& workspace, uint64_t bytes, const Tensor& scr
 void require_cleared(const Tensor& slot) {
     const auto [storage, offset] = place_of(slot);
     const uint8_t* word = storage.data + offset;
-    if (!storage.find_garbage(offset, offset + sizeof(int32_t)) && std::count(word, word + 4, 0) == 4) return;
-    Finding("uninitialized-read", say("the GM workspace of {} does not start as zeros", current_origin().api))
+    if (!storage.find_garbage(offset, offset + sizeof(int32_t)) &&
+        std::count(word, word + 4, 0) == 4)
+        return;
+    Finding("uninitialized-read",
+            say("the GM workspace of {} does not start as zeros", current_origin().api))
         .note(say("leftover values there count as other cores' signals"))
         .fix(say("clear the workspace on the host"))
         .error();
@@ -76,13 +82,16 @@ std::deque<Signal>& notices_for(const Tensor& workspace, int64_t block, int32_t 
 }
 
 void take_notice(std::deque<Signal>& notices, int64_t block) {
-    block_until([&] { return !notices.empty(); }, "unpaired-flag", [&] { return say("a signal from block {}", block); });
+    block_until([&] { return !notices.empty(); }, "unpaired-flag",
+                [&] { return say("a signal from block {}", block); });
     await(Pipe::S, notices.front());
     notices.pop_front();
 }
 
-void check_notice_slot(const Tensor& workspace, const Tensor& scratch, int32_t block, int32_t event) {
-    const Tensor slot = workspace.plus_bytes((int64_t{event} * vector_core_count() + block) * kBlockBytes);
+void check_notice_slot(const Tensor& workspace, const Tensor& scratch, int32_t block,
+                       int32_t event) {
+    const Tensor slot =
+        workspace.plus_bytes((int64_t{event} * vector_core_count() + block) * kBlockBytes);
     check_workspaces(slot, kBlockBytes, scratch, kBlockBytes);
     require_cleared(slot);
 }
@@ -96,7 +105,8 @@ void sync_all(bool vector_only, Pipe trigger, Pipe wait) {
         return;
     }
     if (!launch.is_mix()) {
-        Finding(kDeadlock, say("the kernel hangs: SyncAll<false> waits for both kinds of core, but this is a {} kernel",
+        Finding(kDeadlock, say("the kernel hangs: SyncAll<false> waits for both kinds of core, but "
+                               "this is a {} kernel",
                                launch.core_type()))
             .fix(say("call SyncAll<true>(), or declare the kernel __mix__(1, 2)"))
             .fault();
@@ -149,15 +159,19 @@ void notify_next_block(const Tensor& workspace) {
 void arrive_at_group(const void* workspace, uint32_t arrivals, uint32_t index, uint32_t round) {
     if (!on_vector_core()) return;
     if (index >= arrivals) {
-        invalid_argument(say("Arrive is given index {}, but the group has {} members", index, arrivals),
-                         say("number the arriving cores from 0"));
+        invalid_argument(
+            say("Arrive is given index {}, but the group has {} members", index, arrivals),
+            say("number the arriving cores from 0"));
     }
-    launch_state<Meetings>().open[{reinterpret_cast<uintptr_t>(workspace), round}].arrivals.push_back(signal(Pipe::MTE3));
+    launch_state<Meetings>()
+        .open[{reinterpret_cast<uintptr_t>(workspace), round}]
+        .arrivals.push_back(signal(Pipe::MTE3));
 }
 
 void wait_for_group(const void* workspace, uint32_t arrivals, uint32_t round) {
     if (!on_vector_core()) return;
-    await_arrivals(launch_state<Meetings>().open[{reinterpret_cast<uintptr_t>(workspace), round}], arrivals, Pipe::S);
+    await_arrivals(launch_state<Meetings>().open[{reinterpret_cast<uintptr_t>(workspace), round}],
+                   arrivals, Pipe::S);
 }
 
 }  // namespace emu

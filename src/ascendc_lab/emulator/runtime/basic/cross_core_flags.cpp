@@ -1,4 +1,5 @@
-// CrossCoreSetFlag and CrossCoreWaitFlag. A flag reaches its receivers once every sender has set it.
+// CrossCoreSetFlag and CrossCoreWaitFlag. A flag reaches its receivers once every sender has set
+// it.
 #include <deque>
 #include <map>
 #include <tuple>
@@ -28,11 +29,13 @@ struct CrossCoreFlags : State {
     void at_kernel_end() override {
         for (const auto& [key, sets] : pending) {
             if (sets.empty()) continue;
-            Finding("unpaired-flag", say("cross-core flag {} is set, but {} never waits for it", key.second,
-                                         launch_info().core_name(key.first)))
+            Finding("unpaired-flag", say("cross-core flag {} is set, but {} never waits for it",
+                                         key.second, launch_info().core_name(key.first)))
                 .at(sets.front().front().origin)
-                .note(say("the flag outlives the kernel, and lets the next kernel's wait through too early"))
-                .fix(say("give each wait one set with the same id, on every path through the kernel"))
+                .note(say("the flag outlives the kernel, and lets the next kernel's wait through "
+                          "too early"))
+                .fix(say(
+                    "give each wait one set with the same id, on every path through the kernel"))
                 .error();
         }
     }
@@ -46,8 +49,11 @@ struct CrossCoreFlags : State {
 std::vector<uint32_t> cores_of(CoreType type, uint32_t first_block, uint32_t end_block) {
     const LaunchInfo& launch = launch_info();
     std::vector<uint32_t> ids;
-    for (uint32_t id = first_block * launch.cores_per_block(); id < end_block * launch.cores_per_block(); ++id) {
-        if ((id % launch.cores_per_block() < launch.cube_cores_per_block) == (type == CoreType::Cube)) ids.push_back(id);
+    for (uint32_t id = first_block * launch.cores_per_block();
+         id < end_block * launch.cores_per_block(); ++id) {
+        if ((id % launch.cores_per_block() < launch.cube_cores_per_block) ==
+            (type == CoreType::Cube))
+            ids.push_back(id);
     }
     return ids;
 }
@@ -73,8 +79,12 @@ void wait_for_room(const Group& group, uint16_t flag) {
         const auto& sets = pending[{receiver, flag}];
         if (sets.size() < kMostPending) continue;
         block_until([&] { return sets.size() < kMostPending; }, "unpaired-flag",
-                    [&] { return say("room in the counter of cross-core flag {}, which holds {} sets", flag, kMostPending); });
-        Finding("unpaired-flag", say("nothing stops cross-core flag {} from being set more than {} times ahead of its waits",
+                    [&] {
+                        return say("room in the counter of cross-core flag {}, which holds {} sets",
+                                   flag, kMostPending);
+                    });
+        Finding("unpaired-flag", say("nothing stops cross-core flag {} from being set more than {} "
+                                     "times ahead of its waits",
                                      flag, kMostPending))
             .note(say("if the receiver falls that far behind, the device faults"))
             .fix(say("have the receiver answer with a second flag every few tiles"))
@@ -106,7 +116,8 @@ void cross_core_set(uint8_t mode, Pipe pipe, uint16_t flag) {
 void cross_core_wait(uint16_t flag) {
     flag %= kFlagCount;
     auto& rounds = launch_state<CrossCoreFlags>().pending[{core().id, flag}];
-    block_until([&] { return !rounds.empty(); }, "unpaired-flag", [&] { return say("cross-core flag {}", flag); });
+    block_until([&] { return !rounds.empty(); }, "unpaired-flag",
+                [&] { return say("cross-core flag {}", flag); });
     for (const Set& set : rounds.front()) await(Pipe::S, set.signal);
     rounds.pop_front();
 }

@@ -19,25 +19,31 @@ struct Route {
 };
 
 std::optional<Route> plain_route(const Tensor& dst, const Tensor& src) {
-    const auto joins = [&](Memory from, Memory to) { return src.memory == from && dst.memory == to; };
+    const auto joins = [&](Memory from, Memory to) {
+        return src.memory == from && dst.memory == to;
+    };
     if (joins(Memory::GM, Memory::UB)) return Route{Pipe::MTE2, "copy_gm_to_ub"};
     if (joins(Memory::GM, Memory::L1)) return Route{Pipe::MTE2, "copy_gm_to_l1"};
     if (joins(Memory::UB, Memory::GM)) return Route{Pipe::MTE3, "copy_ub_to_gm"};
     if (joins(Memory::L1, Memory::GM)) return Route{Pipe::MTE3, "copy_l1_to_gm"};
     if (joins(Memory::UB, Memory::UB)) return Route{Pipe::V, "copy_ub_to_ub"};
     if (joins(Memory::GM, Memory::GM)) {
-        Finding("local-out-of-bounds", say("{} is given a LocalTensor that has no memory", current_origin().api))
+        Finding("local-out-of-bounds",
+                say("{} is given a LocalTensor that has no memory", current_origin().api))
             .fix(say("take the tensor from AllocTensor, DeQue or Get first"))
             .fault();
     }
     return std::nullopt;
 }
 
-void check_vector_copy(const Tensor& dst, const Tensor& src, const Pattern& to, const Pattern& from) {
-    const bool apart = dst.address >= src.address + from.extent() || src.address >= dst.address + to.extent();
+void check_vector_copy(const Tensor& dst, const Tensor& src, const Pattern& to,
+                       const Pattern& from) {
+    const bool apart =
+        dst.address >= src.address + from.extent() || src.address >= dst.address + to.extent();
     if (apart || to.rows > 1 || dst.address == src.address) return;
-    Finding("operand-overlap", say("DataCopy reads bytes {} to {} of UB while it writes bytes {} to {}", src.address,
-                                   src.address + from.extent() - 1, dst.address, dst.address + to.extent() - 1))
+    Finding("operand-overlap",
+            say("DataCopy reads bytes {} to {} of UB while it writes bytes {} to {}", src.address,
+                src.address + from.extent() - 1, dst.address, dst.address + to.extent() - 1))
         .fix(say("copy into a second buffer"))
         .error();
 }
@@ -53,7 +59,8 @@ void copy_rows(Route route, const Tensor& dst, const Tensor& src, uint32_t rows,
     copy.work.dtype = dst.dtype;
     if (route.pipe == Pipe::V) {
         if (core().has(Pipe::V)) check_vector_copy(dst, src, to, from);
-        copy.work.repeats = rows * round_up(bytes, AscendC::ONE_REPEAT_BYTE_SIZE) / AscendC::ONE_REPEAT_BYTE_SIZE;
+        copy.work.repeats =
+            rows * round_up(bytes, AscendC::ONE_REPEAT_BYTE_SIZE) / AscendC::ONE_REPEAT_BYTE_SIZE;
     }
     copy.issue([&](const World& world) {
         uint8_t* target = world.data(dst);
@@ -63,14 +70,17 @@ void copy_rows(Route route, const Tensor& dst, const Tensor& src, uint32_t rows,
         }
     });
     // A store this small may be a flag that another core polls.
-    if (stores && to.extent() <= kBlockBytes && core().has(src.memory)) publish(dst.address, route.pipe);
+    if (stores && to.extent() <= kBlockBytes && core().has(src.memory))
+        publish(dst.address, route.pipe);
 }
 
 void warn_of_rounding(uint32_t count, uint64_t moved_bytes, DType dtype) {
     const uint64_t moved = moved_bytes * 8 / bits_of(dtype);
-    Finding("copy-length-unaligned", say("DataCopy is asked for {} elements but moves only {}", count, moved))
+    Finding("copy-length-unaligned",
+            say("DataCopy is asked for {} elements but moves only {}", count, moved))
         .here(say("{} bytes round down to {}", bytes_of(dtype, count), moved_bytes))
-        .fix(say("use DataCopyPad, which moves an exact number of bytes, or make the count a multiple of {}",
+        .fix(say("use DataCopyPad, which moves an exact number of bytes, or make the count a "
+                 "multiple of {}",
                  kBlockBytes * 8 / bits_of(dtype)))
         .warning();
 }
@@ -82,8 +92,11 @@ struct PadValue : State {
 uint64_t exact_length(const AscendC::DataCopyExtParams& params, DType dtype) {
     const uint64_t bytes = fit_field("blockLen", params.blockLen, kExactLengthBits);
     if (bytes % bytes_of(dtype)) {
-        invalid_argument(say("blockLen is {} bytes, which is not a whole number of {} elements", bytes, name_of(dtype)),
-                         say("DataCopyPad counts blockLen in bytes: multiply the count by sizeof({})", name_of(dtype)));
+        invalid_argument(
+            say("blockLen is {} bytes, which is not a whole number of {} elements", bytes,
+                name_of(dtype)),
+            say("DataCopyPad counts blockLen in bytes: multiply the count by sizeof({})",
+                name_of(dtype)));
     }
     return bytes;
 }
@@ -103,7 +116,8 @@ void copy_elements(const Tensor& dst, const Tensor& src, uint32_t count) {
     const auto route = plain_route(dst, src);
     if (!route) return copy_on_cube_route(dst, src, count);
     const uint64_t asked = bytes_of(src.dtype, count), moved = asked / kBlockBytes * kBlockBytes;
-    if (moved != asked && core().has(dst.memory) && core().has(src.memory)) warn_of_rounding(count, moved, src.dtype);
+    if (moved != asked && core().has(dst.memory) && core().has(src.memory))
+        warn_of_rounding(count, moved, src.dtype);
     fit_field("blockLen", moved / kBlockBytes, 16);
     copy_rows(*route, dst, src, 1, moved, moved, moved);
 }
@@ -112,7 +126,8 @@ void copy_blocks(const Tensor& dst, const Tensor& src, const AscendC::DataCopyPa
     const auto route = plain_route(dst, src);
     if (!route) return copy_on_cube_route(dst, src, params);
     if (dst.dtype != src.dtype) {
-        Finding("dtype-mismatch", say("DataCopy is given {} and {}, but it converts nothing", name_of(dst.dtype), name_of(src.dtype)))
+        Finding("dtype-mismatch", say("DataCopy is given {} and {}, but it converts nothing",
+                                      name_of(dst.dtype), name_of(src.dtype)))
             .fix(say("use Cast"))
             .fault();
     }
@@ -121,7 +136,8 @@ void copy_blocks(const Tensor& dst, const Tensor& src, const AscendC::DataCopyPa
     // One row has no gap, and kernels leave anything in those fields.
     const uint64_t dst_gap = rows > 1 ? params.dstStride.checked("dstStride") : 0;
     const uint64_t src_gap = rows > 1 ? params.srcStride.checked("srcStride") : 0;
-    copy_rows(*route, dst, src, rows, bytes, bytes + dst_gap * kBlockBytes, bytes + src_gap * kBlockBytes);
+    copy_rows(*route, dst, src, rows, bytes, bytes + dst_gap * kBlockBytes,
+              bytes + src_gap * kBlockBytes);
 }
 
 AscendC::DataCopyExtParams widen(const AscendC::DataCopyParams& params) {
@@ -142,22 +158,29 @@ void load_padded(const Tensor& dst, const Tensor& src, const AscendC::DataCopyEx
     const uint64_t left = padding.leftPadding.checked("leftPadding") * size;
     const uint64_t right = padding.rightPadding.checked("rightPadding") * size;
     if (left > kBlockBytes || right > kBlockBytes) {
-        invalid_argument(say("DataCopyPad is asked for {} bytes of padding, and each side takes at most 32", std::max(left, right)),
-                         say("pad only up to the next 32 bytes, and fill the rest with Duplicate"));
+        invalid_argument(
+            say("DataCopyPad is asked for {} bytes of padding, and each side takes at most 32",
+                std::max(left, right)),
+            say("pad only up to the next 32 bytes, and fill the rest with Duplicate"));
     }
     if (size == 8 && padding.isPad && padding.paddingValue != 0) {
-        invalid_argument(say("the padding value of a 64-bit type must be 0"), say("fill the padding afterwards"));
+        invalid_argument(say("the padding value of a 64-bit type must be 0"),
+                         say("fill the padding afterwards"));
     }
-    const uint64_t padded = round_up(left + bytes + right, kBlockBytes), trailing = padded - left - bytes;
-    const uint64_t dst_pitch = padded + params.dstStride * kBlockBytes, src_pitch = bytes + params.srcStride;
-    const auto value = padding.isPad ? std::optional(padding.paddingValue) : core().state<PadValue>().bits;
+    const uint64_t padded = round_up(left + bytes + right, kBlockBytes),
+                   trailing = padded - left - bytes;
+    const uint64_t dst_pitch = padded + params.dstStride * kBlockBytes,
+                   src_pitch = bytes + params.srcStride;
+    const auto value =
+        padding.isPad ? std::optional(padding.paddingValue) : core().state<PadValue>().bits;
     const bool repeats_first = left + right == 0;
 
     Instruction copy(Pipe::MTE2, "copy_gm_to_ub");
     copy.reads("src", src, {bytes, rows, src_pitch}).writes("dst", dst, {padded, rows, dst_pitch});
     copy.work.cost = "copy";
     copy.work.dtype = dst.dtype;
-    if (padded > bytes) copy.filler = repeats_first ? Filler::Repeat : value ? Filler::None : Filler::Padding;
+    if (padded > bytes)
+        copy.filler = repeats_first ? Filler::Repeat : value ? Filler::None : Filler::Padding;
     copy.issue([&](const World& world) {
         uint8_t* target = world.data(dst);
         const uint8_t* source = world.data(src);
@@ -167,8 +190,10 @@ void load_padded(const Tensor& dst, const Tensor& src, const AscendC::DataCopyEx
             const void* filler = repeats_first ? source + (world.is_twin ? bytes - size : 0)
                                  : value       ? static_cast<const void*>(&*value)
                                                : nullptr;
-            for (const auto& [start, length] : {std::pair(target, left), std::pair(target + left + bytes, trailing)}) {
-                filler ? repeat_element(start, length, filler, size) : world.scribble(start, length);
+            for (const auto& [start, length] :
+                 {std::pair(target, left), std::pair(target + left + bytes, trailing)}) {
+                filler ? repeat_element(start, length, filler, size)
+                       : world.scribble(start, length);
             }
         }
     });
@@ -177,8 +202,10 @@ void load_padded(const Tensor& dst, const Tensor& src, const AscendC::DataCopyEx
 void store_exact(const Tensor& dst, const Tensor& src, const AscendC::DataCopyExtParams& params) {
     require_ub(src, dst, src);
     const uint64_t bytes = exact_length(params, dst.dtype);
-    copy_rows(*plain_route(dst, src), dst, src, params.blockCount.checked("blockCount", kRowCountBits), bytes,
-              bytes + params.dstStride, round_up(bytes, kBlockBytes) + params.srcStride * kBlockBytes);
+    copy_rows(*plain_route(dst, src), dst, src,
+              params.blockCount.checked("blockCount", kRowCountBits), bytes,
+              bytes + params.dstStride,
+              round_up(bytes, kBlockBytes) + params.srcStride * kBlockBytes);
 }
 
 }  // namespace emu

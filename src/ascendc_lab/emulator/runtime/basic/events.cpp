@@ -26,11 +26,13 @@ struct Flags : State {
     void at_kernel_end() override {
         for (const auto& [key, flag] : by_event_and_id) {
             if (flag.signal.id == 0) continue;
-            Finding("unpaired-flag", say("flag {} of {} is still set when the kernel ends", key.second,
-                                         event_name(key.first)))
+            Finding("unpaired-flag", say("flag {} of {} is still set when the kernel ends",
+                                         key.second, event_name(key.first)))
                 .at(flag.set)
-                .note(say("the flag outlives the kernel, and lets the next kernel's wait through too early"))
-                .fix(say("add a WaitFlag<HardEvent::{}>({}) before the kernel returns", event_name(key.first), key.second))
+                .note(say("the flag outlives the kernel, and lets the next kernel's wait through "
+                          "too early"))
+                .fix(say("add a WaitFlag<HardEvent::{}>({}) before the kernel returns",
+                         event_name(key.first), key.second))
                 .error();
         }
     }
@@ -64,7 +66,8 @@ void set_flag(uint8_t event, int32_t id) {
     Flag* flag = flag_for(event, id);
     if (!flag) return;
     if (flag->signal.id != 0) {
-        Finding("unpaired-flag", say("flag {} of {} is set twice with no wait between", id, event_name(event)))
+        Finding("unpaired-flag",
+                say("flag {} of {} is set twice with no wait between", id, event_name(event)))
             .label(flag->set, say("first set here"))
             .here(say("set again here, which is undefined and can hang"))
             .fix(say("wait for the flag before setting it again, or use a second event id"))
@@ -78,15 +81,20 @@ void wait_flag(uint8_t event, int32_t id) {
     Flag* flag = flag_for(event, id);
     if (!flag) return;
     if (flag->signal.id == 0) {
-        Finding finding("unpaired-flag", say("the kernel hangs: pipe {} waits for flag {} of {}, which is not set",
-                                             name_of(target_pipe(event)), id, event_name(event)));
+        Finding finding("unpaired-flag",
+                        say("the kernel hangs: pipe {} waits for flag {} of {}, which is not set",
+                            name_of(target_pipe(event)), id, event_name(event)));
         finding.label(flag->waited, say("this wait used up the last set"));
         for (const auto& [key, other] : core().state<Flags>().by_event_and_id) {
             if (other.signal.id == 0) continue;
-            finding.label(other.set, say("this sets flag {} of {} instead", key.second, event_name(key.first)));
+            finding.label(other.set, say("this sets flag {} of {} instead", key.second,
+                                         event_name(key.first)));
         }
-        finding.fix(say("call SetFlag<HardEvent::{}>({}) first; a wait at the top of a loop needs one set "
-                        "before the loop", event_name(event), id))
+        finding
+            .fix(say(
+                "call SetFlag<HardEvent::{}>({}) first; a wait at the top of a loop needs one set "
+                "before the loop",
+                event_name(event), id))
             .fault();
     }
     await(target_pipe(event), flag->signal);
@@ -100,7 +108,8 @@ void pipe_barrier(Pipe pipe) {
 
 int8_t peek_event_id(uint8_t event) {
     if (const auto id = first_free_id(event)) return *id;
-    Finding("too-many-buffers", say("all {} event ids of {} are taken", kEventIds, event_name(event)))
+    Finding("too-many-buffers",
+            say("all {} event ids of {} are taken", kEventIds, event_name(event)))
         .fix(say("release ids with ReleaseEventID, or use fewer queue buffers"))
         .fault();
 }

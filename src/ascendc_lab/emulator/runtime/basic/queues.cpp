@@ -71,20 +71,25 @@ struct Queues : State {
 Queue& queue_numbered(QueueId id) {
     auto& all = core().state<Queues>().all;
     if (id > 0 && id <= all.size()) return all[id - 1];
-    Finding("queue-exhausted", say("{} is called on a queue that has no buffers", current_origin().api))
+    Finding("queue-exhausted",
+            say("{} is called on a queue that has no buffers", current_origin().api))
         .fix(say("call pipe.InitBuffer(queue, count, bytes) first"))
         .fault();
 }
 
 [[noreturn]] void report_too_many_buffers(TPosition position) {
-    Finding finding("too-many-buffers", say("the kernel hangs: more than {} {} buffers are in use, and each "
-                                            "needs one of {} event ids", kEventIds, name_of(position), kEventIds));
+    Finding finding("too-many-buffers",
+                    say("the kernel hangs: more than {} {} buffers are in use, and each "
+                        "needs one of {} event ids",
+                        kEventIds, name_of(position), kEventIds));
     for (const Queue& queue : core().state<Queues>().all) {
         if (queue.position() != position) continue;
         finding.label(queue.declared, say("buffers: {}", queue.buffers.size()));
     }
-    finding.fix(say("merge queues into one larger buffer and address its parts by offset, or use one "
-                    "buffer a queue")).fault();
+    finding
+        .fix(say("merge queues into one larger buffer and address its parts by offset, or use one "
+                 "buffer a queue"))
+        .fault();
 }
 
 Handover hand_over(const Queue& queue, Route route) {
@@ -97,16 +102,20 @@ Handover hand_over(const Queue& queue, Route route) {
 void accept(Handover& handover) {
     if (handover.signal.id == 0) return;
     await(handover.route.consumer, handover.signal);
-    release_event_id(event_code(handover.route.producer, handover.route.consumer), handover.event_id);
+    release_event_id(event_code(handover.route.producer, handover.route.consumer),
+                     handover.event_id);
     handover = {};
 }
 
 [[noreturn]] void report_exhausted(const Queue& queue) {
-    Finding finding("queue-exhausted", say("the kernel hangs: AllocTensor waits for a {} buffer, but "
-                                           "none is free", name_of(queue.position())));
+    Finding finding("queue-exhausted",
+                    say("the kernel hangs: AllocTensor waits for a {} buffer, but "
+                        "none is free",
+                        name_of(queue.position())));
     finding.label(queue.declared, say("buffers: {}", queue.buffers.size()));
     for (size_t index = 0; index < queue.buffers.size(); ++index) {
-        finding.label(queue.buffers[index]->allocated, say("buffer {} was allocated here and never freed", index));
+        finding.label(queue.buffers[index]->allocated,
+                      say("buffer {} was allocated here and never freed", index));
     }
     finding.fix(say("call FreeTensor on every path after a tensor's last use")).fault();
 }
@@ -173,16 +182,18 @@ void enqueue(QueueId id, const Tensor& tensor, TPosition from, TPosition to) {
                      queue.spec.depth + 1))
             .fault();
     }
-    queue.entries.push_back({&buffer, tensor, hand_over(queue, route_between(from, to)), current_origin()});
+    queue.entries.push_back(
+        {&buffer, tensor, hand_over(queue, route_between(from, to)), current_origin()});
     ++queue.enqueued;
 }
 
 Tensor dequeue(QueueId id, const Tensor* in_place) {
     Queue& queue = queue_numbered(id);
     if (queue.entries.empty()) {
-        Finding("queue-empty", say("the kernel hangs: DeQue waits on an empty {} queue", name_of(queue.position())))
-            .label(queue.declared, say("so far this queue has had {} EnQue and {} DeQue calls", queue.enqueued,
-                                       queue.dequeued))
+        Finding("queue-empty", say("the kernel hangs: DeQue waits on an empty {} queue",
+                                   name_of(queue.position())))
+            .label(queue.declared, say("so far this queue has had {} EnQue and {} DeQue calls",
+                                       queue.enqueued, queue.dequeued))
             .label(queue.last_dequeue, say("this took the last tensor"))
             .fix(say("call EnQue on this queue once for each DeQue"))
             .fault();
@@ -223,14 +234,16 @@ void free_to(QueueId id, const Tensor& tensor) {
 }
 
 void free_all_events(QueueId id) {
-    for (const Buffer* buffer : queue_numbered(id).buffers) accept(core().state<Queues>().returns[buffer->id]);
+    for (const Buffer* buffer : queue_numbered(id).buffers)
+        accept(core().state<Queues>().returns[buffer->id]);
 }
 
 int32_t queued_count(QueueId id) { return static_cast<int32_t>(queue_numbered(id).entries.size()); }
 
 bool has_idle_buffer(QueueId id) {
     const auto& buffers = queue_numbered(id).buffers;
-    return std::any_of(buffers.begin(), buffers.end(), [](const Buffer* buffer) { return buffer->is_free; });
+    return std::any_of(buffers.begin(), buffers.end(),
+                       [](const Buffer* buffer) { return buffer->is_free; });
 }
 
 }  // namespace emu

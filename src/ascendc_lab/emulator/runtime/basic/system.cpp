@@ -3,6 +3,7 @@
 #include "basic/buffers.h"
 #include "core/allocation.h"
 #include "core/device.h"
+#include "emu/finding.h"
 
 namespace emu {
 namespace {
@@ -35,7 +36,8 @@ int64_t sub_block_count() {
 }
 
 int64_t system_cycle() {
-    Finding("unsupported", say("GetSystemCycle measures no time on the emulator; it only counts its calls"))
+    Finding("unsupported",
+            say("GetSystemCycle measures no time on the emulator; it only counts its calls"))
         .fix(say("use .profile() for modelled times"))
         .warning();
     return ++core().state<Cycles>().count;
@@ -56,7 +58,9 @@ uint8_t* system_workspace_pointer() {
     return set ? set : reinterpret_cast<uint8_t*>(system_workspace().address);
 }
 
-void set_system_workspace(uint8_t* workspace) { launch_state<Workspace>().set_by_kernel = workspace; }
+void set_system_workspace(uint8_t* workspace) {
+    launch_state<Workspace>().set_by_kernel = workspace;
+}
 
 uint8_t* user_workspace(uint8_t* workspace) {
     // Unless the kernel split off the system part itself, the framework already has.

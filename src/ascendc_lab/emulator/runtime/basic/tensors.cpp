@@ -18,8 +18,8 @@ namespace {
 void check_scalar_reach(const Tensor& element) {
     const Memory memory = element.memory;
     if (memory == Memory::GM || memory == Memory::UB || memory == Memory::Registers) return;
-    invalid_argument(say("{} is used on {}, but the scalar unit reaches only GM and UB", current_origin().api,
-                         name_of(memory)),
+    invalid_argument(say("{} is used on {}, but the scalar unit reaches only GM and UB",
+                         current_origin().api, name_of(memory)),
                      say("copy the data to GM first, or look at it with DumpTensor"));
 }
 
@@ -66,14 +66,17 @@ bool is_floating(DType dtype) { return dtype >= DType::Half && dtype <= DType::D
 }  // namespace
 
 void load_scalar(const Tensor& element, void* value, uint32_t bytes) {
-    load(element, value, bytes, element.memory == Memory::GM && was_just_invalidated(element.address));
+    load(element, value, bytes,
+         element.memory == Memory::GM && was_just_invalidated(element.address));
 }
 
 void store_scalar(const Tensor& element, const void* value, uint32_t bytes) {
     store(kCachedStore, element, value, bytes, Use::Write);
 }
 
-void load_uncached(const Tensor& element, void* value, uint32_t bytes) { load(element, value, bytes, true); }
+void load_uncached(const Tensor& element, void* value, uint32_t bytes) {
+    load(element, value, bytes, true);
+}
 
 void store_uncached(const Tensor& element, const void* value, uint32_t bytes) {
     store("store_uncached", element, value, bytes, Use::Write);
@@ -108,7 +111,8 @@ uint8_t* expose(const Tensor& local) {
     if (local.memory == Memory::GM) return nullptr;
     const auto [storage, offset] = place_of(local);
     // Stores through the pointer are invisible, so the tensor can no longer be called unwritten.
-    if (offset < storage.bytes) storage.mark_defined(offset, std::min(storage.bytes, offset + local.bytes));
+    if (offset < storage.bytes)
+        storage.mark_defined(offset, std::min(storage.bytes, offset + local.bytes));
     return storage.data + offset;
 }
 
@@ -120,10 +124,11 @@ void bind_global(const Tensor& global) {
     if (bits_of(given) <= 8 || bits_of(seen) <= 8) return;
     const bool same_width = bits_of(given) == bits_of(seen);
     if (same_width && !is_floating(given) && !is_floating(seen)) return;
-    Finding finding("dtype-mismatch", say("{} holds {}, but the kernel treats it as {}", describe(*array),
-                                          name_of(given), name_of(seen)));
+    Finding finding("dtype-mismatch", say("{} holds {}, but the kernel treats it as {}",
+                                          describe(*array), name_of(given), name_of(seen)));
     finding.note(say("the bits are reinterpreted, not converted"))
-        .fix(say("pass an array of {}, or declare the tensor as GlobalTensor<{}>", name_of(seen), name_of(given)));
+        .fix(say("pass an array of {}, or declare the tensor as GlobalTensor<{}>", name_of(seen),
+                 name_of(given)));
     // Kernels do move or mask floats as integers of the same width.
     same_width && !is_floating(seen) ? finding.warning() : finding.fault();
 }

@@ -34,7 +34,8 @@ struct Buffer {
     Origin freed;
 };
 
-Buffer& add_buffer(Buffer::Kind kind, AscendC::TPosition position, uint64_t address, uint64_t bytes);
+Buffer& add_buffer(Buffer::Kind kind, AscendC::TPosition position, uint64_t address,
+                   uint64_t bytes);
 
 // Null for a tensor that has no buffer.
 Buffer* buffer_of(const Tensor& local);

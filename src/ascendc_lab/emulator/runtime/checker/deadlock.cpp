@@ -29,14 +29,17 @@ void report(const Deadlock& deadlock) {
     const uint32_t resident = launch_info().resident_blocks;
     const bool is_barrier = !std::strcmp(first.kind, "barrier-deadlock");
     if (deadlock.unstarted_blocks && is_barrier && !deadlock.returned) {
-        finding.note(say("the chip runs {} blocks at once, so the other {} cannot start until these end",
-                         resident, deadlock.unstarted_blocks));
+        finding.note(
+            say("the chip runs {} blocks at once, so the other {} cannot start until these end",
+                resident, deadlock.unstarted_blocks));
         finding.fix(say("launch at most {} blocks, and let each loop over its share", resident));
     } else if (is_barrier) {
-        finding.fix(say("make every core reach the same barriers in the same order, even a core that "
-                        "has no data"));
+        finding.fix(
+            say("make every core reach the same barriers in the same order, even a core that "
+                "has no data"));
     } else {
-        finding.fix(say("give each wait one set with the same id, on every path through the kernel"));
+        finding.fix(
+            say("give each wait one set with the same id, on every path through the kernel"));
     }
     finding.error();
 }

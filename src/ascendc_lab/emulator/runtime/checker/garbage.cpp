@@ -56,7 +56,8 @@ Garbage find_garbage(const Access& access) {
     const Place place = place_of(access.tensor);
     access.pattern.for_each_run(place.offset, [&](uint64_t begin, uint64_t end) {
         if (found.access) return;
-        if (const auto offset = place.storage.find_garbage(begin, end)) found = {&access, *offset, end};
+        if (const auto offset = place.storage.find_garbage(begin, end))
+            found = {&access, *offset, end};
     });
     return found;
 }
@@ -95,7 +96,8 @@ Trail filler_trail(const Instruction& instruction) {
                                                            : Trail::Source::RepeatPadding;
     uint64_t valid = 0, padded = 0;
     for (const Access& access : instruction.accesses) {
-        (is_write(access.use) ? padded : valid) = access.pattern.bytes / bytes_of(access.tensor.dtype);
+        (is_write(access.use) ? padded : valid) =
+            access.pattern.bytes / bytes_of(access.tensor.dtype);
     }
     trail.where = say("{} elements of data, padded to {}", valid, padded);
     return trail;
@@ -104,8 +106,8 @@ Trail filler_trail(const Instruction& instruction) {
 template <typename Visit>
 void for_each_run(const Access& access, Visit visit) {
     const Place place = place_of(access.tensor);
-    access.pattern.for_each_run(place.offset,
-                                [&](uint64_t begin, uint64_t end) { visit(place.storage, begin, end); });
+    access.pattern.for_each_run(
+        place.offset, [&](uint64_t begin, uint64_t end) { visit(place.storage, begin, end); });
 }
 
 Finding& explain_source(Finding& finding, const Trail& trail) {
@@ -123,17 +125,22 @@ Finding& explain_source(Finding& finding, const Trail& trail) {
     return finding.label(trail.origin, trail.where);
 }
 
-bool report_trail(const Trail& trail, const Text& effect, const Origin& effect_origin, bool is_error) {
+bool report_trail(const Trail& trail, const Text& effect, const Origin& effect_origin,
+                  bool is_error) {
     const bool is_reduced = trail.reduction.line != 0;
     // Such padding has the values that the API reference promises.
     if (trail.source == Trail::Source::RepeatPadding && !is_reduced) return false;
     // Whatever the first mistake left unwritten is no second mistake.
     if (has_finding("missing-sync") || has_finding("use-after-free")) return true;
 
-    const char* kind = trail.atomic.line ? "state-left-on" : is_reduced ? "padding-in-result" : "uninitialized-read";
+    const char* kind = trail.atomic.line ? "state-left-on"
+                       : is_reduced      ? "padding-in-result"
+                                         : "uninitialized-read";
     const Origin& blamed = is_reduced ? trail.reduction : trail.origin;
-    Finding finding(kind, trail.atomic.line ? say("{} is atomic, so it combines its data with what {} "
-                                                  "held before", blamed.api, trail.where)
+    Finding finding(kind, trail.atomic.line
+                              ? say("{} is atomic, so it combines its data with what {} "
+                                    "held before",
+                                    blamed.api, trail.where)
                           : is_reduced ? say("{} reduces over padding as well as data", blamed.api)
                                        : say("{} brings in undefined values", blamed.api));
     explain_source(finding.at(blamed), trail).label(effect_origin, effect);
@@ -143,11 +150,13 @@ bool report_trail(const Trail& trail, const Text& effect, const Origin& effect_o
             .fix(say("call SetAtomicNone() after the stores that should add; if this one should, "
                      "clear the output first"));
     } else if (is_reduced) {
-        finding.fix(say("pass the number of valid elements, or pad with a neutral value: 0 for a sum, "
-                        "-inf for a maximum, inf for a minimum"));
+        finding.fix(
+            say("pass the number of valid elements, or pad with a neutral value: 0 for a sum, "
+                "-inf for a maximum, inf for a minimum"));
     } else {
-        finding.fix(say("write those elements first (copy them in, or Duplicate a value), or leave them "
-                        "out of the result"));
+        finding.fix(
+            say("write those elements first (copy them in, or Duplicate a value), or leave them "
+                "out of the result"));
     }
     is_error ? finding.error() : finding.warning();
     return true;
@@ -186,7 +195,9 @@ void execute_following_garbage(const Instruction& instruction,
         execute(World(false));
         for (const Access& access : instruction.accesses) {
             if (!is_write(access.use)) continue;
-            for_each_run(access, [](Storage& storage, uint64_t begin, uint64_t end) { storage.mark_defined(begin, end); });
+            for_each_run(access, [](Storage& storage, uint64_t begin, uint64_t end) {
+                storage.mark_defined(begin, end);
+            });
         }
         return;
     }
@@ -195,7 +206,9 @@ void execute_following_garbage(const Instruction& instruction,
     if (instruction.reduces && trail.reduction.line == 0) trail.reduction = current_origin();
     const Tag tag = tag_for(trail);
     for (const Access& access : instruction.accesses) {
-        for_each_run(access, [](Storage& storage, uint64_t begin, uint64_t end) { storage.prepare_twin(begin, end); });
+        for_each_run(access, [](Storage& storage, uint64_t begin, uint64_t end) {
+            storage.prepare_twin(begin, end);
+        });
     }
     execute(World(true));
     execute(World(false));

@@ -40,7 +40,8 @@ void GlobalHistory::find_conflicts(uint64_t start, const Pattern& pattern, Use u
             const uint64_t from = std::max(begin, next->first), to = std::min(end, segment.end);
             if (segment.write.step) visit(from, to, segment.write);
             for (const Stamp& sharer : segment.since) {
-                const bool may_overlap = sharer.use == Use::Atomic ? use == Use::Atomic : !is_write(use);
+                const bool may_overlap =
+                    sharer.use == Use::Atomic ? use == Use::Atomic : !is_write(use);
                 if (!may_overlap) visit(from, to, sharer);
             }
         }
@@ -49,12 +50,14 @@ void GlobalHistory::find_conflicts(uint64_t start, const Pattern& pattern, Use u
 
 void GlobalHistory::record(uint64_t start, const Pattern& pattern, const Stamp& stamp) {
     if (is_write(stamp.use) || !segments_.empty()) {
-        return pattern.for_each_run(start, [&](uint64_t begin, uint64_t end) { record_run(begin, end, stamp); });
+        return pattern.for_each_run(
+            start, [&](uint64_t begin, uint64_t end) { record_run(begin, end, stamp); });
     }
     // Scalar loops read element by element, and may take turns between a few lines.
     constexpr size_t kLookBack = 4;
     const bool is_one_run = pattern.rows == 1 && pattern.planes == 1;
-    for (size_t back = 1; is_one_run && back <= std::min(kLookBack, waiting_reads_.size()); ++back) {
+    for (size_t back = 1; is_one_run && back <= std::min(kLookBack, waiting_reads_.size());
+         ++back) {
         Read& last = waiting_reads_[waiting_reads_.size() - back];
         if (last.stamp == stamp && last.pattern.total_bytes() == last.pattern.bytes &&
             start >= last.start && start <= last.start + last.pattern.bytes) {
@@ -67,8 +70,8 @@ void GlobalHistory::record(uint64_t start, const Pattern& pattern, const Stamp& 
 
 void GlobalHistory::replay_reads() {
     for (const Read& read : std::exchange(waiting_reads_, {})) {
-        read.pattern.for_each_run(read.start,
-                                  [&](uint64_t begin, uint64_t end) { record_run(begin, end, read.stamp); });
+        read.pattern.for_each_run(
+            read.start, [&](uint64_t begin, uint64_t end) { record_run(begin, end, read.stamp); });
     }
 }
 
@@ -101,7 +104,8 @@ void GlobalHistory::record_run(uint64_t begin, uint64_t end, const Stamp& stamp)
     }
     while (begin < end) {
         if (next == after || next->first > begin) {
-            next = segments_.emplace_hint(next, begin, Segment{next == after ? end : next->first, {}, {}});
+            next = segments_.emplace_hint(next, begin,
+                                          Segment{next == after ? end : next->first, {}, {}});
         }
         add_sharer(next->second.since, stamp);
         begin = next->second.end;

@@ -10,7 +10,8 @@
 namespace emu {
 namespace {
 
-void report_unordered_cores(const Access& access, uint64_t begin, uint64_t end, const Stamp& earlier) {
+void report_unordered_cores(const Access& access, uint64_t begin, uint64_t end,
+                            const Stamp& earlier) {
     if (!is_new_conflict(earlier.origin, intern(current_origin()))) return;
     const std::string other = launch_info().core_name(earlier.core), self = core().name();
     const Text range = describe(*allocation_of(access.tensor), begin, end, access.tensor.dtype);
@@ -18,8 +19,8 @@ void report_unordered_cores(const Access& access, uint64_t begin, uint64_t end, 
         return is_write(use) ? say("{} writes here", who) : say("{} reads here", who);
     };
     const bool reads = !is_write(access.use);
-    Finding("missing-sync", say("{} reads {} while {} may be writing it", reads ? self : other, range,
-                                reads ? other : self))
+    Finding("missing-sync", say("{} reads {} while {} may be writing it", reads ? self : other,
+                                range, reads ? other : self))
         .label(origin_of(earlier.origin), role(earlier.use, other))
         .here(role(access.use, self))
         .note(say("cores run at the same time, and in no fixed order"))
@@ -35,10 +36,11 @@ GlobalRaceCheck::GlobalRaceCheck(const Instruction& instruction) : instruction_(
         Allocation& allocation = *allocation_of(access.tensor);
         const uint64_t start = access.tensor.address - allocation.address();
         reported_ = !check_scalar_cache(instruction, access);
-        allocation.history.find_conflicts(start, access.pattern, access.use,
-                                          [this, &access](uint64_t begin, uint64_t end, const Stamp& earlier) {
-                                              judge(access, begin, end, earlier);
-                                          });
+        allocation.history.find_conflicts(
+            start, access.pattern, access.use,
+            [this, &access](uint64_t begin, uint64_t end, const Stamp& earlier) {
+                judge(access, begin, end, earlier);
+            });
         // A poll is meant to meet the write that it waits for.
         if (access.use == Use::Poll) continue;
         const Core& self = core();
@@ -48,17 +50,20 @@ GlobalRaceCheck::GlobalRaceCheck(const Instruction& instruction) : instruction_(
     }
 }
 
-void GlobalRaceCheck::judge(const Access& access, uint64_t begin, uint64_t end, const Stamp& earlier) {
+void GlobalRaceCheck::judge(const Access& access, uint64_t begin, uint64_t end,
+                            const Stamp& earlier) {
     const Core& self = core();
     const Pipe pipe = instruction_.pipe;
     const Clock& clock = self.clocks[static_cast<int>(pipe)];
     if (reported_ || clock.covers(earlier.core, earlier.pipe, earlier.step)) return;
     const bool both_write = is_write(earlier.use) && is_write(access.use);
     if (earlier.core == self.id) {
-        const bool is_in_order = earlier.pipe == Pipe::S ? pipe == Pipe::S || !is_write(earlier.use)
-                                                         : earlier.pipe == pipe && instruction_.in_order;
+        const bool is_in_order = earlier.pipe == Pipe::S
+                                     ? pipe == Pipe::S || !is_write(earlier.use)
+                                     : earlier.pipe == pipe && instruction_.in_order;
         if (is_in_order) return;
-        settle_pipe_race(instruction_, access, {earlier.pipe, earlier.origin, is_write(earlier.use)}, begin);
+        settle_pipe_race(instruction_, access,
+                         {earlier.pipe, earlier.origin, is_write(earlier.use)}, begin);
         reported_ = !clock.covers(earlier.core, earlier.pipe, earlier.step);
     } else if (both_write) {
         const uint8_t* data = allocation_of(access.tensor)->storage.data;
@@ -72,8 +77,10 @@ void GlobalRaceCheck::judge(const Access& access, uint64_t begin, uint64_t end, 
 void GlobalRaceCheck::finish() {
     for (const Overlap& overlap : overlaps_) {
         const uint8_t* now = allocation_of(overlap.access->tensor)->storage.data + overlap.begin;
-        const bool is_atomic = overlap.access->use == Use::Atomic || overlap.earlier.use == Use::Atomic;
-        if (is_atomic || std::memcmp(now, overlap.old_bytes.data(), overlap.old_bytes.size()) != 0) {
+        const bool is_atomic =
+            overlap.access->use == Use::Atomic || overlap.earlier.use == Use::Atomic;
+        if (is_atomic ||
+            std::memcmp(now, overlap.old_bytes.data(), overlap.old_bytes.size()) != 0) {
             return report(overlap, true);
         }
     }
@@ -94,8 +101,9 @@ void GlobalRaceCheck::report(const Overlap& overlap, bool changes_values) const 
         return finding.note(say("they write the same values, so this only wastes time")).warning();
     }
     if ((overlap.access->use == Use::Atomic) != (overlap.earlier.use == Use::Atomic)) {
-        finding.fix(say("only one of the two is atomic: put SyncAll between clearing the output and "
-                        "adding to it"));
+        finding.fix(
+            say("only one of the two is atomic: put SyncAll between clearing the output and "
+                "adding to it"));
     }
     finding.note(say("whichever core is last wins, and that changes from run to run")).error();
 }

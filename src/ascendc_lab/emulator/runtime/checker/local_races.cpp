@@ -75,7 +75,8 @@ void check_local_races(const Instruction& instruction) {
     const Mark mark = Mark{self.steps[pipe]} << 32 | intern(current_origin());
     for (const Access& access : instruction.accesses) {
         if (access.tensor.memory == Memory::GM) continue;
-        Marks& marks = history.marks[static_cast<int>(access.tensor.memory)][pipe][is_write(access.use)];
+        Marks& marks =
+            history.marks[static_cast<int>(access.tensor.memory)][pipe][is_write(access.use)];
         marks.latest_step = self.steps[pipe];
         for_each_granule_run(access, [&](uint64_t begin, uint64_t end) {
             if (marks.by_granule.size() < end) marks.by_granule.resize(end);

@@ -26,7 +26,9 @@ std::vector<Gap> gaps_in(const Allocation& allocation) {
     for (const auto& [begin, segment] : allocation.history.segments()) {
         const Stamp* writer = segment.writer();
         if (!writer || covered >= allocation.bytes()) continue;
-        if (begin > covered) gaps.push_back({covered, std::min(begin, allocation.bytes()), previous ? previous : writer});
+        if (begin > covered)
+            gaps.push_back(
+                {covered, std::min(begin, allocation.bytes()), previous ? previous : writer});
         covered = segment.end;
         previous = writer;
     }
@@ -47,8 +49,11 @@ std::vector<Gap> without_raw_stores(const Allocation& allocation, const std::vec
         }
         for (uint64_t at = gap.begin; at < gap.end; at += element) {
             const uint64_t begin = at;
-            while (at < gap.end && allocation.storage.looks_fresh(at, std::min(gap.end, at + element))) at += element;
-            if (at - begin >= kTellingBytes) fresh.push_back({begin, std::min(at, gap.end), nullptr});
+            while (at < gap.end &&
+                   allocation.storage.looks_fresh(at, std::min(gap.end, at + element)))
+                at += element;
+            if (at - begin >= kTellingBytes)
+                fresh.push_back({begin, std::min(at, gap.end), nullptr});
         }
     }
     return fresh;
@@ -58,7 +63,8 @@ Text list_of(const Allocation& allocation, const std::vector<Gap>& gaps) {
     constexpr size_t kShown = 3;
     Text list = describe(allocation, gaps[0].begin, gaps[0].end, DType::Other);
     for (size_t index = 1; index < std::min(gaps.size(), kShown); ++index) {
-        list = say("{}, {}", list, describe(allocation, gaps[index].begin, gaps[index].end, DType::Other));
+        list = say("{}, {}", list,
+                   describe(allocation, gaps[index].begin, gaps[index].end, DType::Other));
     }
     return gaps.size() > kShown ? say("{} and {} more ranges", list, gaps.size() - kShown) : list;
 }
@@ -69,7 +75,8 @@ void note_scalar_arguments(Finding& finding) {
     for (const auto& argument : launch_info().arguments) {
         if (argument.pointer || argument.value.size() % sizeof(int32_t)) continue;
         std::string words;
-        for (size_t at = 0; at < std::min(argument.value.size() / sizeof(int32_t), kMostWords); ++at) {
+        for (size_t at = 0; at < std::min(argument.value.size() / sizeof(int32_t), kMostWords);
+             ++at) {
             int32_t word;
             std::memcpy(&word, argument.value.data() + at * sizeof(word), sizeof(word));
             words += (at ? ", " : "") + std::to_string(word);
@@ -92,16 +99,19 @@ void check_complete(const Allocation& output) {
         note_scalar_arguments(finding);
         return finding
             .fix(say("copy the result out to GM. If the kernel has that copy, the likely cause is "
-                     "tiling-mismatch: a length of 0 from arguments or tiling fields in the wrong order"))
+                     "tiling-mismatch: a length of 0 from arguments or tiling fields in the wrong "
+                     "order"))
             .error();
     }
     if (const Stamp* neighbour = gaps[0].neighbour) {
         finding.at(origin_of(neighbour->origin))
-            .here(say("{} wrote the elements next to the first gap here", launch_info().core_name(neighbour->core)));
+            .here(say("{} wrote the elements next to the first gap here",
+                      launch_info().core_name(neighbour->core)));
     }
     finding.note(say("unwritten: {}", list_of(output, gaps)))
-        .fix(say("make each core's offset depend on GetBlockIdx(), and handle the remainder when the "
-                 "length does not divide by the cores or the tile"))
+        .fix(say(
+            "make each core's offset depend on GetBlockIdx(), and handle the remainder when the "
+            "length does not divide by the cores or the tile"))
         .error();
 }
 
@@ -117,7 +127,8 @@ void check_stored_values(Allocation& allocation, uint64_t begin, uint64_t end, b
         const auto garbage = writer && from < to ? storage.find_garbage(from, to) : std::nullopt;
         if (!garbage) continue;
         const uint64_t first = *garbage - *garbage % bytes_of(allocation.dtype);
-        const Text range = describe(allocation, first, storage.find_defined(first, to), DType::Other);
+        const Text range =
+            describe(allocation, first, storage.find_defined(first, to), DType::Other);
         if (report_garbage(storage.tag_at(*garbage), say("the garbage reaches {} here", range),
                            origin_of(writer->origin), is_error)) {
             return;
@@ -129,9 +140,11 @@ void check_stored_values(Allocation& allocation, uint64_t begin, uint64_t end, b
 bool serves_as_workspace(const Allocation& array) {
     if (array.is_output) return false;
     const auto& segments = array.history.segments();
-    return array.dtype == DType::UInt8 || std::any_of(segments.begin(), segments.end(), [](const auto& entry) {
+    return array.dtype == DType::UInt8 ||
+           std::any_of(segments.begin(), segments.end(), [](const auto& entry) {
                const auto& segment = entry.second;
-               return segment.write.step && !segment.since.empty() && !is_write(segment.since[0].use);
+               return segment.write.step && !segment.since.empty() &&
+                      !is_write(segment.since[0].use);
            });
 }
 
@@ -155,11 +168,15 @@ void check_copy_to_host(Allocation& source, uint64_t begin, uint64_t end, const 
         const uint64_t from = std::max(begin, gap.begin), to = std::min(end, gap.end);
         const auto garbage = from < to ? source.storage.find_garbage(from, to) : std::nullopt;
         if (!garbage || source.storage.tag_at(*garbage) >= kFirstTrail) continue;
-        Finding finding("output-unwritten", say("the host copies back {}, which nothing has written",
-                                                describe(source, *garbage, to, DType::Other)));
+        Finding finding("output-unwritten",
+                        say("the host copies back {}, which nothing has written",
+                            describe(source, *garbage, to, DType::Other)));
         finding.at(origin);
-        if (gap.neighbour) finding.label(origin_of(gap.neighbour->origin), say("the bytes next to them are written here"));
-        return finding.fix(say("check each core's offset and the last tile, or copy back less")).warning();
+        if (gap.neighbour)
+            finding.label(origin_of(gap.neighbour->origin),
+                          say("the bytes next to them are written here"));
+        return finding.fix(say("check each core's offset and the last tile, or copy back less"))
+            .warning();
     }
 }
 

@@ -27,8 +27,10 @@ bool compiler_orders(Pipe earlier, Pipe later) {
 
 Text flag_fix(Pipe from, Pipe to) {
     const std::string event = std::string(name_of(from)) + "_" + name_of(to);
-    return say("put SetFlag<HardEvent::{}> after the first and WaitFlag<HardEvent::{}> before the "
-               "second, with one event id", event, event);
+    return say(
+        "put SetFlag<HardEvent::{}> after the first and WaitFlag<HardEvent::{}> before the "
+        "second, with one event id",
+        event, event);
 }
 
 Text fix_for(const Buffer* buffer, const EarlierAccess& earlier, Pipe later) {
@@ -37,12 +39,14 @@ Text fix_for(const Buffer* buffer, const EarlierAccess& earlier, Pipe later) {
     if (!buffer || buffer->kind != Buffer::Kind::Queued) return flag_fix(from, later);
     const bool is_input = buffer->position == TPosition::VECIN;
     if (is_input && (from == Pipe::MTE3 || later == Pipe::MTE3)) {
-        return say("a VECIN queue orders only MTE2 and V: copy out from a VECOUT queue's tensor, or use "
-                   "TQueBind<VECIN, VECOUT> to copy straight through");
+        return say(
+            "a VECIN queue orders only MTE2 and V: copy out from a VECOUT queue's tensor, or use "
+            "TQueBind<VECIN, VECOUT> to copy straight through");
     }
     if (buffer->position == TPosition::VECOUT && (from == Pipe::MTE2 || later == Pipe::MTE2)) {
-        return say("a VECOUT queue orders only V and MTE3: copy in to a VECIN queue's tensor, or use "
-                   "TQueBind<VECIN, VECOUT> to copy straight through");
+        return say(
+            "a VECOUT queue orders only V and MTE3: copy in to a VECIN queue's tensor, or use "
+            "TQueBind<VECIN, VECOUT> to copy straight through");
     }
     const bool refills = later == Pipe::MTE2 || from == Pipe::MTE3 || !earlier.wrote;
     if (refills) return say("call FreeTensor after the first and AllocTensor before the second");
@@ -61,7 +65,8 @@ bool is_new_conflict(OriginId earlier, OriginId later) {
 void settle_pipe_race(const Instruction& later, const Access& access, const EarlierAccess& earlier,
                       uint64_t overlap) {
     if (compiler_orders(earlier.pipe, later.pipe)) {
-        return earlier.pipe == later.pipe ? barrier(later.pipe) : await(later.pipe, signal(earlier.pipe));
+        return earlier.pipe == later.pipe ? barrier(later.pipe)
+                                          : await(later.pipe, signal(earlier.pipe));
     }
     if (!settings().check || has_finding("use-after-free")) return;
     if (!is_new_conflict(earlier.origin, intern(current_origin()))) return;
@@ -70,10 +75,10 @@ void settle_pipe_race(const Instruction& later, const Access& access, const Earl
     const char* api = current_origin().api;
     const Tensor& tensor = access.tensor;
     const Buffer* buffer = buffer_of(tensor);
-    const Text place =
-        tensor.memory == Memory::GM ? describe(*allocation_of(tensor), overlap, overlap + 1, tensor.dtype)
-        : buffer                    ? say("a {} buffer", name_of(buffer->position))
-                                    : Text(name_of(tensor.memory));
+    const Text place = tensor.memory == Memory::GM
+                           ? describe(*allocation_of(tensor), overlap, overlap + 1, tensor.dtype)
+                       : buffer ? say("a {} buffer", name_of(buffer->position))
+                                : Text(name_of(tensor.memory));
     const Text message =
         access.use == Use::Write || !earlier.wrote
             ? say("{} may overwrite {} before {} has finished with it", api, place, first.api)
@@ -86,7 +91,8 @@ void settle_pipe_race(const Instruction& later, const Access& access, const Earl
         .label(first, role(earlier.wrote, say("first"), earlier.pipe))
         .here(role(is_write(access.use), say("second"), later.pipe))
         .note(earlier.pipe == later.pipe
-                  ? say("instructions on one pipe overlap, so their order in the source is not enough")
+                  ? say("instructions on one pipe overlap, so their order in the source is not "
+                        "enough")
                   : say("pipes run at the same time, so the order in the source is not enough"))
         .fix(fix_for(buffer, earlier, later.pipe))
         .error();

@@ -48,24 +48,29 @@ void note_store(const Access& access) {
     Core& self = core();
     const uint64_t address = access.tensor.address, start = line_of(address);
     const uint64_t mask = byte_mask(start, address, address + access.pattern.bytes);
-    Line& line = launch_state<Lines>().by_address.try_emplace(start, Line{self.id, 0, {}, 0, false}).first->second;
+    Line& line = launch_state<Lines>()
+                     .by_address.try_emplace(start, Line{self.id, 0, {}, 0, false})
+                     .first->second;
     const bool is_shared = line.core != self.id &&
                            (line.is_dirty || !self.clocks[0].covers(line.core, Pipe::S, line.step));
     // Stores to the very same bytes are core-overlap.
     if (is_shared && !(line.stored_bytes & mask)) {
         const std::string other = launch_info().core_name(line.core);
-        Finding("cache-line-shared", say("{} and {} store scalars into one 64-byte cache line, {}", other,
-                                         self.name(), describe_line(access, start)))
+        Finding("cache-line-shared", say("{} and {} store scalars into one 64-byte cache line, {}",
+                                         other, self.name(), describe_line(access, start)))
             .label(line.origin, say("{} writes here", other))
             .here(say("{} writes here", self.name()))
-            .note(say("each core writes back its own copy of the whole line, which undoes the other's store"))
-            .fix(say("keep the cores' results {} elements apart, or copy them out of UB with DataCopyPad",
+            .note(say("each core writes back its own copy of the whole line, which undoes the "
+                      "other's store"))
+            .fix(say("keep the cores' results {} elements apart, or copy them out of UB with "
+                     "DataCopyPad",
                      kCacheLineBytes / bytes_of(access.tensor.dtype)))
             .error();
     }
     const bool continues = line.core == self.id && line.is_dirty;
     if (!continues) self.state<CoreCache>().dirty.insert(start);
-    line = {self.id, self.steps[0], current_origin(), (continues ? line.stored_bytes : 0) | mask, true};
+    line = {self.id, self.steps[0], current_origin(), (continues ? line.stored_bytes : 0) | mask,
+            true};
 }
 
 void report_stale(const Access& access, uint64_t start, const Line& line) {
@@ -93,7 +98,9 @@ bool check_scalar_cache(const Instruction& instruction, const Access& access) {
              is_clean && next != lines.end() && next->first < end; ++next) {
             const auto& [start, line] = *next;
             const bool sees_own_cache = line.core == core().id && instruction.pipe == Pipe::S;
-            if (!line.is_dirty || sees_own_cache || !(line.stored_bytes & byte_mask(start, begin, end))) continue;
+            if (!line.is_dirty || sees_own_cache ||
+                !(line.stored_bytes & byte_mask(start, begin, end)))
+                continue;
             report_stale(access, start, line);
             is_clean = false;
         }
@@ -105,8 +112,8 @@ void clean_scalar_cache(uint64_t begin, uint64_t end) {
     auto& cache = core().state<CoreCache>();
     cache.cleaned_begin = line_of(begin);
     cache.cleaned_end = end;
-    for (auto next = cache.dirty.lower_bound(line_of(begin)); next != cache.dirty.end() && *next < end;
-         next = cache.dirty.erase(next)) {
+    for (auto next = cache.dirty.lower_bound(line_of(begin));
+         next != cache.dirty.end() && *next < end; next = cache.dirty.erase(next)) {
         Line& line = launch_state<Lines>().by_address.at(*next);
         if (line.core == core().id) line.is_dirty = false;
         publish(*next, Pipe::S);

@@ -38,9 +38,12 @@ std::string buffers_json() {
         const Buffer& buffer = buffer_numbered(id);
         const Memory memory = memory_of(buffer.position);
         const bool on_cube = buffer.core % launch.cores_per_block() < launch.cube_cores_per_block;
-        const bool is_real = on_cube != (memory == Memory::UB) || buffer.kind == Buffer::Kind::Placed;
-        if (!is_real || first_user.try_emplace(memory, buffer.core).first->second != buffer.core) continue;
-        if (!seen.insert({memory, buffer.address, buffer.bytes, buffer.declared.line}).second) continue;
+        const bool is_real =
+            on_cube != (memory == Memory::UB) || buffer.kind == Buffer::Kind::Placed;
+        if (!is_real || first_user.try_emplace(memory, buffer.core).first->second != buffer.core)
+            continue;
+        if (!seen.insert({memory, buffer.address, buffer.bytes, buffer.declared.line}).second)
+            continue;
         list.add(JsonObject()
                      .text("memory", name_of(memory))
                      .text("position", name_of(buffer.position))
@@ -95,7 +98,8 @@ std::string arrays_json() {
 
 class Summary : public Observer {
 public:
-    void instruction(const Core& core, const Instruction& instruction, const Origin& origin) override {
+    void instruction(const Core& core, const Instruction& instruction,
+                     const Origin& origin) override {
         Tally& tally = tally_for(origin.api, instruction);
         ++tally.count;
         tally.cores.add(core.id);

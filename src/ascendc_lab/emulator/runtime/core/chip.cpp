@@ -27,7 +27,8 @@ PerMemory per_memory(const char* prefix, const char* suffix, uint64_t for_regist
     constexpr const char* keys[] = {"", "ub", "l1", "l0a", "l0b", "l0c", "bt", "fb"};
     PerMemory values{1};
     for (int memory = 1; memory < kMemoryCount - 1; ++memory) {
-        values[memory] = static_cast<uint64_t>(chip_fact(std::string(prefix) + keys[memory] + suffix));
+        values[memory] =
+            static_cast<uint64_t>(chip_fact(std::string(prefix) + keys[memory] + suffix));
     }
     values.back() = for_registers;
     return values;

@@ -13,7 +13,8 @@ namespace emu {
 
 class Clock {
 public:
-    explicit Clock(uint32_t core = 0) : core_(core) {}
+    Clock() = default;
+    explicit Clock(uint32_t core) : core_(core) {}
 
     // Whether everything up to `step` of that pipe is complete. Steps count from 1.
     bool covers(uint32_t core, Pipe pipe, uint32_t step) const {
@@ -29,7 +30,7 @@ private:
 
     bool covers_other(uint32_t core, Pipe pipe, uint32_t step) const;
 
-    uint32_t core_;
+    uint32_t core_ = 0;
     Steps own_{};
     // Sorted by core. Shared, since it changes only when cores synchronise.
     std::shared_ptr<const StepsByCore> others_;

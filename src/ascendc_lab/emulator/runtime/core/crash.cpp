@@ -15,7 +15,8 @@ namespace {
 
 Text cause_of(int number) {
     if (number == SIGFPE) return say("an integer was divided by zero");
-    if (number == SIGABRT) return say("it was aborted, as by a failed assert or an uncaught exception");
+    if (number == SIGABRT)
+        return say("it was aborted, as by a failed assert or an uncaught exception");
     if (number == SIGILL || number == SIGTRAP) {
         return say("it reached an illegal instruction, as when a function ends without its return");
     }
@@ -28,19 +29,22 @@ void mark_last_call(Finding& finding) {
 }
 
 void explain_stray_pointer(const Allocation& near, uint64_t address) {
-    Finding finding("global-out-of-bounds",
-                    say("a raw pointer reaches byte {} of {}, which has {} bytes",
-                        static_cast<int64_t>(address - near.address()), describe(near), near.bytes()));
+    Finding finding(
+        "global-out-of-bounds",
+        say("a raw pointer reaches byte {} of {}, which has {} bytes",
+            static_cast<int64_t>(address - near.address()), describe(near), near.bytes()));
     mark_last_call(finding);
     finding.fix(say("check the index, or use GlobalTensor, whose every access is checked")).error();
 }
 
 void explain(int number, const siginfo_t& info) {
     if (number == SIGTERM) {
-        Finding finding("timeout", in_kernel() ? say("the kernel was still running at the time limit")
-                                               : say("the program was still running at the time limit"));
+        Finding finding("timeout", in_kernel()
+                                       ? say("the kernel was still running at the time limit")
+                                       : say("the program was still running at the time limit"));
         mark_last_call(finding);
-        finding.fix(say("look for a loop that never ends; if the work is just long, raise the timeout"));
+        finding.fix(
+            say("look for a loop that never ends; if the work is just long, raise the timeout"));
         return finding.error();
     }
     const auto address = reinterpret_cast<uintptr_t>(info.si_addr);
@@ -74,7 +78,7 @@ bool install_handlers() {
     stack.ss_sp = handler_stack;
     stack.ss_size = sizeof(handler_stack);
     sigaltstack(&stack, nullptr);
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_sigaction = on_signal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
     for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGTERM}) {

@@ -72,7 +72,8 @@ std::vector<Allocation*> argument_allocations() {
     std::vector<Allocation*> found;
     for (const auto& argument : launch_info().arguments) {
         Allocation* allocation = allocation_holding(argument.pointer);
-        if (allocation && !std::count(found.begin(), found.end(), allocation)) found.push_back(allocation);
+        if (allocation && !std::count(found.begin(), found.end(), allocation))
+            found.push_back(allocation);
     }
     return found;
 }

@@ -35,8 +35,8 @@ bool refuse_outside_mix(const Text& missing) {
 void refuse_skipped_data(const Access& access) {
     if (access.use != Use::Decide && access.use != Use::Poll) return;
     if (access.tensor.memory == Memory::GM && !allocation_of(access.tensor)->was_written) return;
-    Finding("unsupported", say("{} needs real values, but this run skips the arithmetic",
-                               current_origin().api))
+    Finding("unsupported",
+            say("{} needs real values, but this run skips the arithmetic", current_origin().api))
         .fix(say("profile this kernel with its arithmetic on"))
         .fault();
 }

@@ -61,7 +61,8 @@ std::string take_name(std::string_view& names) {
 
 bool is_launchable(int64_t blocks, uint64_t ub_bytes) {
     if (blocks < 1 || blocks > kMostBlocks) {
-        Finding("invalid-argument", say("a launch needs 1 to {} blocks, not {}", kMostBlocks, blocks))
+        Finding("invalid-argument",
+                say("a launch needs 1 to {} blocks, not {}", kMostBlocks, blocks))
             .fix(say("launch one block for each core, and let each loop over its share"))
             .error();
         return false;
@@ -142,7 +143,8 @@ bool describe_kernel(const KernelInfo& kernel, const KernelArgument* arguments, 
     std::string_view names = kernel.parameter_names;
     for (size_t index = 0; index < count; ++index) {
         const auto* value = static_cast<const uint8_t*>(arguments[index].value);
-        info.arguments.push_back({take_name(names), arguments[index].pointer,
+        info.arguments.push_back({take_name(names),
+                                  arguments[index].pointer,
                                   {value, value + arguments[index].value_bytes}});
     }
     return true;
@@ -155,7 +157,9 @@ __attribute__((noinline)) void* cube_twin_of_caller(const KernelInfo& kernel) {
     void* library = dlopen(kernel.cube_twin, RTLD_LAZY | RTLD_LOCAL);
     if (!library) unsupported(say("loading the cube half of {}: {}", kernel.name, dlerror()));
     void* twin = caller.dli_sname ? dlsym(library, caller.dli_sname) : nullptr;
-    if (!twin) unsupported(say("a mix kernel such as {} that is static or in an unnamed namespace", kernel.name));
+    if (!twin)
+        unsupported(
+            say("a mix kernel such as {} that is static or in an unnamed namespace", kernel.name));
     return twin;
 }
 
@@ -174,7 +178,8 @@ void Launch::run(void (*body)(void*), void* context) const {
     launch.info.blocks = static_cast<uint32_t>(blocks_);
     body(context);
     if (!launch.described) {
-        invalid_argument(say("the launched function is not a kernel"), say("declare it __global__"));
+        invalid_argument(say("the launched function is not a kernel"),
+                         say("declare it __global__"));
     }
     fail_launch(run_described(body, context));
     running = nullptr;

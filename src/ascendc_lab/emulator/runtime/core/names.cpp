@@ -17,9 +17,9 @@ const char* name_of(Memory memory) {
 }
 
 const char* name_of(AscendC::TPosition position) {
-    constexpr const char* names[] = {"GM",      "A1",  "A2",   "B1",        "B2",           "C1",
-                                     "C2",      "CO1", "CO2",  "VECIN",     "VECOUT",       "VECCALC",
-                                     "SPM",     "TSCM", "C2PIPE2GM", "C2PIPE2LOCAL", "MAX"};
+    constexpr const char* names[] = {
+        "GM",    "A1",     "A2",      "B1",  "B2",   "C1",        "C2",           "CO1", "CO2",
+        "VECIN", "VECOUT", "VECCALC", "SPM", "TSCM", "C2PIPE2GM", "C2PIPE2LOCAL", "MAX"};
     return names[static_cast<int>(position)];
 }
 

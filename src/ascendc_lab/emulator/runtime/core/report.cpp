@@ -78,17 +78,20 @@ void print(const Finding::Details& finding) {
         std::fprintf(stderr, " --> %s:%d\n", finding.origin.file, finding.origin.line);
     }
     for (const auto& [origin, remark] : finding.labels) {
-        if (origin.line) std::fprintf(stderr, "  %s:%d: %s\n", origin.file, origin.line, remark.plain());
+        if (origin.line)
+            std::fprintf(stderr, "  %s:%d: %s\n", origin.file, origin.line, remark.plain());
     }
     for (const Text& note : finding.notes) std::fprintf(stderr, "  = note: %s\n", note.plain());
     if (*finding.fix.plain()) std::fprintf(stderr, "  = fix: %s\n", finding.fix.plain());
 }
 
 void write(Finding::Details& finding) {
-    for (const Text& remark : finding.remarks_here) finding.labels.emplace_back(finding.origin, remark);
+    for (const Text& remark : finding.remarks_here)
+        finding.labels.emplace_back(finding.origin, remark);
     if (finding.cores.size() == 1) finding.notes.push_back(say("on {}", finding.first_core));
     if (finding.cores.size() > 1) {
-        finding.notes.push_back(say("on {} cores, first on {}", finding.cores.size(), finding.first_core));
+        finding.notes.push_back(
+            say("on {} cores, first on {}", finding.cores.size(), finding.first_core));
     }
     const std::string json = as_json(finding);
     // A program that launches in a loop would repeat itself.
@@ -100,7 +103,8 @@ void collect(const Finding::Details& finding, bool is_last) {
     auto& pending = findings().pending;
     Finding::Details* kept = nullptr;
     for (Finding::Details& earlier : pending) {
-        if (earlier.origin.line == finding.origin.line && !std::strcmp(earlier.kind, finding.kind) &&
+        if (earlier.origin.line == finding.origin.line &&
+            !std::strcmp(earlier.kind, finding.kind) &&
             !std::strcmp(earlier.origin.file, finding.origin.file)) {
             kept = &earlier;
         }

@@ -150,7 +150,8 @@ bool Scheduler::run_block(Block& live) {
 
 void Scheduler::retire(Block& done) {
     for (Task& finished : done) {
-        if (!finished.core.output.empty()) output_[finished.core.id] = std::move(finished.core.output);
+        if (!finished.core.output.empty())
+            output_[finished.core.id] = std::move(finished.core.output);
         spare_stacks_.push_back(std::move(finished.stack));
     }
 }
@@ -161,7 +162,8 @@ int Scheduler::run() {
         bool progressed = false;
         for (auto next = live_.begin();;) {
             if (next == live_.end()) {
-                if (started_blocks_ == launch_.blocks || live_.size() == launch_.resident_blocks) break;
+                if (started_blocks_ == launch_.blocks || live_.size() == launch_.resident_blocks)
+                    break;
                 next = live_.emplace(next);
                 start_block(*next);
             }
@@ -228,8 +230,9 @@ bool in_kernel() { return scheduler && scheduler->task; }
 
 Core& core() {
     if (in_kernel()) return *scheduler->acting;
-    invalid_argument(say("{} was called on the host, but it runs only in a kernel", current_origin().api),
-                     say("launch the kernel with <<<blocks, 0, stream>>> instead of calling it"));
+    invalid_argument(
+        say("{} was called on the host, but it runs only in a kernel", current_origin().api),
+        say("launch the kernel with <<<blocks, 0, stream>>> instead of calling it"));
 }
 
 Core& sibling(CoreType type, uint32_t sub_block) {
@@ -237,8 +240,9 @@ Core& sibling(CoreType type, uint32_t sub_block) {
     for (Task& member : *scheduler->block) {
         if (member.core.type == type && member.core.sub_block == sub_block) return member.core;
     }
-    Finding("wrong-core", say("{} needs both a cube core and a vector core, but this is a {} kernel",
-                              current_origin().api, launch_info().core_type()))
+    Finding("wrong-core",
+            say("{} needs both a cube core and a vector core, but this is a {} kernel",
+                current_origin().api, launch_info().core_type()))
         .fix(say("declare the kernel __mix__(1, 2)"))
         .fault();
 }

@@ -43,7 +43,8 @@ void fill_pattern(uint8_t* begin, uint64_t bytes, uint16_t pattern) {
 Storage::Storage(uint64_t size) : Storage(nullptr, size) {
     constexpr uint64_t kAlignment = 512;
     owned_.reset(new uint64_t[(size + kAlignment) / sizeof(uint64_t)]);
-    data = reinterpret_cast<uint8_t*>(round_up(reinterpret_cast<uintptr_t>(owned_.get()), kAlignment));
+    data =
+        reinterpret_cast<uint8_t*>(round_up(reinterpret_cast<uintptr_t>(owned_.get()), kAlignment));
 }
 
 Storage::Storage(uint8_t* memory, uint64_t size)
@@ -65,7 +66,8 @@ bool Storage::looks_fresh(uint64_t begin, uint64_t end) const {
 void Storage::prepare_block(uint64_t block) {
     const uint64_t begin = block * kBlockBytes;
     Tag& tag = tags_[block];
-    if (tag == kUntouched && fresh_pattern && !looks_fresh(begin, begin + kBlockBytes)) tag = kDefined;
+    if (tag == kUntouched && fresh_pattern && !looks_fresh(begin, begin + kBlockBytes))
+        tag = kDefined;
     if (tag == kDefined) std::memcpy(twin() + begin, data + begin, kBlockBytes);
     if (tag == kUntouched) {
         fill_pattern(twin() + begin, kBlockBytes, kTwinGarbage);
@@ -98,7 +100,8 @@ uint64_t Storage::find_defined(uint64_t begin, uint64_t end) {
 }
 
 void Storage::prepare_twin(uint64_t begin, uint64_t end) {
-    for (uint64_t block = begin / kBlockBytes; block < blocks_in(end); ++block) prepare_block(block);
+    for (uint64_t block = begin / kBlockBytes; block < blocks_in(end); ++block)
+        prepare_block(block);
 }
 
 void Storage::mark_defined(uint64_t begin, uint64_t end) {

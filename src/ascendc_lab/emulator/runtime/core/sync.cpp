@@ -33,7 +33,8 @@ Signal signal(Pipe pipe) {
     }
     Core& self = core();
     Signal sent{++last_id, drained(self, pipe)};
-    for (const auto& observer : observers()) observer->signal(self, pipe, sent.id, current_origin());
+    for (const auto& observer : observers())
+        observer->signal(self, pipe, sent.id, current_origin());
     return sent;
 }
 
@@ -42,14 +43,16 @@ void await(Pipe pipe, const Signal& signal) {
     if (pipe == Pipe::All) pipe = Pipe::S;
     Core& self = core();
     learn(self, pipe, signal.clock);
-    for (const auto& observer : observers()) observer->await(self, pipe, signal.id, current_origin());
+    for (const auto& observer : observers())
+        observer->await(self, pipe, signal.id, current_origin());
 }
 
 void barrier(Pipe pipe) {
     Core& self = core();
     if (pipe == Pipe::All) {
         Clock all(self.id);
-        for (int each = 0; each < kPipeCount; ++each) all.join(drained(self, static_cast<Pipe>(each)));
+        for (int each = 0; each < kPipeCount; ++each)
+            all.join(drained(self, static_cast<Pipe>(each)));
         self.clocks.fill(all);
     } else {
         clock_of(self, pipe).advance(pipe, self.steps[static_cast<int>(pipe)]++);
