@@ -64,7 +64,6 @@ void GlobalRaceCheck::judge(const Access& access, uint64_t begin, uint64_t end,
         if (is_in_order) return;
         settle_pipe_race(instruction_, access,
                          {earlier.pipe, earlier.origin, is_write(earlier.use)}, begin);
-        reported_ = !clock.covers(earlier.core, earlier.pipe, earlier.step);
     } else if (both_write) {
         const uint8_t* data = allocation_of(access.tensor)->storage.data;
         overlaps_.push_back({&access, earlier, begin, {data + begin, data + end}});
