@@ -2,6 +2,7 @@
 
 from ascendc_lab.course.checks import assert_matches, expect
 from ascendc_lab.course.listings import edited, show, table, tree
+from ascendc_lab.course.optional import has_module, has_program
 from ascendc_lab.course.workspace import begin, enter_scratch, kernel_path, shell
 
 __all__ = [
@@ -10,6 +11,8 @@ __all__ = [
     "edited",
     "enter_scratch",
     "expect",
+    "has_module",
+    "has_program",
     "kernel_path",
     "shell",
     "show",

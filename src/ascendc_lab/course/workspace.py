@@ -70,15 +70,19 @@ def enter_scratch() -> None:
     )
 
 
+def search_path() -> str:
+    """PATH with this Python's commands first, since Jupyter's environment may not be activated."""
+    return os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+
+
 def shell(script: str, *, fails: bool = False, quiet: bool = False) -> None:
     """Runs bash lines and prints their output. Unlike `!`, a failure stops the notebook.
 
     `fails` expects a failure instead. `quiet` shows the output only when things go otherwise.
     """
-    search_path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     with subprocess.Popen(
         ["bash", "-e", "-o", "pipefail", "-c", script],
-        env=os.environ | {"PATH": search_path},
+        env=os.environ | {"PATH": search_path()},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

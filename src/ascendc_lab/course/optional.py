@@ -1,0 +1,25 @@
+"""Lets a cell skip, and say why, when an optional tool is not installed."""
+
+from __future__ import annotations
+
+import shutil
+from importlib.util import find_spec
+
+from ascendc_lab.course.workspace import search_path
+from ascendc_lab.language import localized
+
+
+def has_module(name: str) -> bool:
+    return _explained(find_spec(name) is not None, name, f"`pip install {name}`")
+
+
+def has_program(name: str) -> bool:
+    installers = f"`apt install {name}` / `conda install {name}`"
+    return _explained(shutil.which(name, path=search_path()) is not None, name, installers)
+
+
+def _explained(present: bool, name: str, command: str) -> bool:
+    if not present:
+        english = f"Skipped: this cell needs {name}. Install it with {command}."
+        print(localized(english, f"已跳过：本单元格需要 {name}，可以用 {command} 安装。"))
+    return present
