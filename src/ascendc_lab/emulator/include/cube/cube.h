@@ -7,3 +7,4 @@
 #include "cube/load_image.h"
 #include "cube/mmad.h"
 #include "cube/refused.h"
+#include "cube/undocumented.h"

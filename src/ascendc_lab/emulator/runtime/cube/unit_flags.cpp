@@ -8,6 +8,7 @@
 #include "core/core.h"
 #include "core/sync.h"
 #include "cube/fractal.h"
+#include "timing/overlap.h"
 
 namespace emu {
 namespace {
@@ -67,6 +68,7 @@ UnitFlagUse::UnitFlagUse(Pipe pipe, uint8_t mode, const Tensor& l0c, const Patte
     if (mode != kKeep && mode != kFlip) {
         invalid_argument(say("unitFlag is {}", mode), say("use 0, 2 or 3"));
     }
+    const timing::OverlappedWaits overlapped;
     uint32_t stuck = 0, total = 0;
     const Flip* culprit = nullptr;
     for_each_flag([&](const Flag& flag) {
