@@ -1,0 +1,33 @@
+// Vector APIs that a kernel cannot use here, so that the error names them.
+#pragma once
+
+#include "emu/dtype.h"
+
+namespace AscendC {
+
+#define EMU_REFUSE(Name, reason)                                             \
+    template <typename T = void, auto... flags, typename... Arguments>       \
+    void Name(const Arguments&...) {                                         \
+        static_assert(emu::never<T, Arguments...>, "[unsupported] " reason); \
+    }
+#define EMU_NOT_EMULATED(Name) EMU_REFUSE(Name, "The emulator has no " #Name ".")
+#define EMU_NOT_ON_A2(Name, advice) EMU_REFUSE(Name, "A2 has no " #Name ". " advice)
+
+EMU_NOT_EMULATED(BatchNorm)
+EMU_NOT_EMULATED(BilinearInterpolation)
+EMU_NOT_EMULATED(GroupNorm)
+EMU_NOT_EMULATED(ReduceXorSum)
+EMU_NOT_EMULATED(SoftmaxFlash)
+
+EMU_NOT_ON_A2(Subs, "Use Adds with the negated scalar.")
+EMU_NOT_ON_A2(Divs, "Use Muls with the reciprocal, or Duplicate and Div.")
+EMU_NOT_ON_A2(Neg, "Use Muls with -1.")
+EMU_NOT_ON_A2(Ands, "Use Duplicate and And.")
+EMU_NOT_ON_A2(Ors, "Use Duplicate and Or.")
+EMU_NOT_ON_A2(Scatter, "Use Gather with the inverse offsets, or SetValue.")
+
+#undef EMU_REFUSE
+#undef EMU_NOT_EMULATED
+#undef EMU_NOT_ON_A2
+
+}  // namespace AscendC

@@ -1,0 +1,44 @@
+// Where a high-level API keeps its intermediate values.
+#pragma once
+
+#include "highlevel/function.h"
+#include "vector/range.h"
+
+namespace emu::hl {
+
+// The caller's sharedTmpBuffer or, without one, the free part of UB.
+// With `measured` set, an API issues nothing and only records there what it would need.
+struct Workspace {
+    const Tensor* buffer = nullptr;
+    Needs* measured = nullptr;
+};
+
+// Rows of `columns` elements, of which the first `valid` take part in sums and maxima.
+struct Shape {
+    uint64_t rows;
+    uint64_t columns;
+    uint64_t valid;
+};
+
+// An optional calCount, which defaults to the whole source.
+struct Count {
+    Count() {}
+    template <typename T, std::enable_if_t<std::is_convertible_v<T, uint32_t>, int> = 0>
+    Count(T count) : value(static_cast<uint32_t>(count)) {}
+
+    uint64_t of(const Tensor& source) const {
+        return value < 0 ? source.size() : static_cast<uint64_t>(value);
+    }
+
+    int64_t value = -1;
+};
+
+}  // namespace emu::hl
+
+// Most APIs come with and without a sharedTmpBuffer. DEFINE(TMP, work) writes one of the two:
+// TMP() stands where that parameter goes, and `work` is the Workspace.
+#define EMU_NO_TMP()
+#define EMU_TMP() const LocalTensor<uint8_t>&sharedTmpBuffer,
+#define EMU_BOTH_FORMS(DEFINE, ...)                       \
+    DEFINE(EMU_NO_TMP, emu::hl::Workspace{}, __VA_ARGS__) \
+    DEFINE(EMU_TMP, emu::hl::Workspace{&sharedTmpBuffer.raw}, __VA_ARGS__)

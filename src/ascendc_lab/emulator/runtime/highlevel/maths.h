@@ -1,0 +1,16 @@
+// Maths functions as float formulas.
+#pragma once
+
+#include "highlevel/formula.h"
+
+namespace emu::hl {
+
+inline constexpr double kLn10 = 2.302585092994046;
+
+// For the functions from Tanh to Sign, except Exp and Power.
+Value maths(Function function, Value x);
+Value taylor_exp(Value x, int terms);
+Value power(Value base, Value exponent);
+Value remainder(Value x, Value y);
+
+}  // namespace emu::hl

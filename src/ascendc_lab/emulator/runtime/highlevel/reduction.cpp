@@ -1,0 +1,80 @@
+#include "highlevel/reduction.h"
+
+#include "emu/finding.h"
+#include "highlevel/formula.h"
+#include "vector/layout.h"
+
+namespace emu::hl {
+namespace {
+
+// Bytes have no arithmetic of their own.
+DType compute_type(DType dtype) { return dtype == DType::UInt8 ? DType::Half : dtype; }
+
+Value reduced(Reduction reduction, Value rows) {
+    switch (reduction) {
+        case Reduction::Sum:
+            return row_sum(rows);
+        case Reduction::Mean:
+            return row_mean(rows);
+        case Reduction::Max:
+            return row_max(rows);
+        case Reduction::Min:
+            return reduce(AscendC::ReduceType::MIN, rows);
+        default:
+            return last_column(scan(Op::Mul, 1, rows));
+    }
+}
+
+}  // namespace
+
+Shape padded_rows(uint64_t rows, uint64_t length, DType dtype, bool is_padded) {
+    if (!is_padded) require_whole_blocks(length, dtype);
+    return {rows, vec::round_up(length, vec::kBlockBytes / bytes_of(dtype)), length};
+}
+
+void reduce_rows(Reduction reduction, const Tensor& dst, const Tensor& src, DType accumulator,
+                 Shape shape, Workspace work) {
+    Formula formula(compute_type(accumulator), Shape{shape.rows, shape.valid, shape.valid});
+    formula.output_per_row(dst, reduced(reduction, formula.input(src, shape.columns)));
+    formula.run(work);
+}
+
+void reduce_columns(Reduction reduction, const Tensor& dst, const Tensor& src, Shape shape,
+                    Workspace work) {
+    if (shape.rows == 0) return;
+    constexpr Op ops[] = {Op::Add, Op::Add, Op::Max, Op::Min, Op::Mul};
+    Formula formula(compute_type(src.dtype), shape.valid);
+    Value result = formula.input(src);
+    for (uint64_t row = 1; row < shape.rows; ++row) {
+        result = binary(ops[static_cast<int>(reduction)], result,
+                        formula.input(src[row * shape.columns]));
+    }
+    formula.output(dst, reduction == Reduction::Mean
+                            ? result * (1.0 / static_cast<double>(shape.rows))
+                            : result);
+    formula.run(work);
+}
+
+void running_sum(const Tensor& dst, const Tensor* last_row, const Tensor& src, bool along_rows,
+                 Shape shape, Workspace work) {
+    if (shape.rows == 0) return;
+    if (along_rows) {
+        Formula formula(DType::Float, shape);
+        formula.output(dst, scan(Op::Add, 0, formula.input(src)));
+        formula.run(work);
+    } else {
+        require_whole_blocks(shape.columns, src.dtype);
+        Formula formula(DType::Float, shape.columns);
+        Value total = formula.input(src);
+        formula.output(dst, total);
+        for (uint64_t row = 1; row < shape.rows; ++row) {
+            total = total + formula.input(src[row * shape.columns]);
+            formula.output(dst[row * shape.columns], total);
+        }
+        formula.run(work);
+    }
+    if (last_row)
+        vec::copy(*last_row, dst[(shape.rows - 1) * shape.columns], vec::counted(shape.columns));
+}
+
+}  // namespace emu::hl
