@@ -178,7 +178,7 @@ def _draw_writers(
 
 
 def _draw_mismatches(axes: Any, wrong: NDArray[np.bool_], edges: NDArray[np.int64]) -> None:
-    columns = np.logical_or.reduceat(wrong, edges[:-1]) if wrong.size else []
+    columns = np.logical_or.reduceat(wrong, edges[:-1])
     right = plotting.tint(plotting.GREEN, 0.2)
     _draw_strip(axes, [plotting.RED if column else right for column in columns], wrong.size)
     count = int(wrong.sum())

@@ -61,10 +61,12 @@ def _finding(record: dict[str, Any], locate: Locate) -> Finding:
 def _launch(record: dict[str, Any], locate: Locate) -> LaunchSummary:
     def buffer(fields: dict[str, Any]) -> BufferUse:
         place = locate(fields["file"], fields["line"])
-        return BufferUse(**fields | {"file": place.file, "line": place.line})
+        fields.update(file=place.file, line=place.line)
+        return BufferUse(**fields)
 
     def array(fields: dict[str, Any]) -> ArrayUse:
-        return ArrayUse(**fields | {"written": tuple(map(tuple, fields["written"]))})
+        fields.update({key: tuple(map(tuple, fields[key])) for key in ("written", "stores")})
+        return ArrayUse(**fields)
 
     return LaunchSummary(
         kernel=record["kernel"],

@@ -36,6 +36,8 @@ class ArrayUse:
     bytes_read: int
     written: tuple[tuple[int, int, int], ...]
     raw_stores: bool  # some bytes changed through a raw pointer, outside any instruction
+    # The first 20,000 copies into it, in order: (first byte, row bytes, rows, row stride, block).
+    stores: tuple[tuple[int, int, int, int, int], ...] = ()
 
 
 @dataclass(frozen=True)

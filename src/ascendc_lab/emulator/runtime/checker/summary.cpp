@@ -29,6 +29,12 @@ private:
     uint32_t count_ = 0;
 };
 
+std::string numbers_json(std::initializer_list<uint64_t> numbers) {
+    JsonList list;
+    for (const uint64_t number : numbers) list.add(std::to_string(number));
+    return list.str();
+}
+
 std::string buffers_json() {
     JsonList list;
     std::map<Memory, uint32_t> first_user;
@@ -62,11 +68,7 @@ std::string written_json(const Allocation& array) {
     uint32_t writer = 0;
     const auto close_range = [&] {
         if (begin == end) return;
-        list.add(JsonList()
-                     .add(std::to_string(begin))
-                     .add(std::to_string(end))
-                     .add(std::to_string(launch_info().block_index(writer)))
-                     .str());
+        list.add(numbers_json({begin, end, launch_info().block_index(writer)}));
     };
     for (const auto& [start, segment] : array.history.segments()) {
         const Stamp* stamp = segment.writer();
@@ -82,7 +84,26 @@ std::string written_json(const Allocation& array) {
     return list.str();
 }
 
-std::string arrays_json() {
+// The first stores to each described array, as [first byte, row bytes, rows, row stride, block].
+class Stores {
+public:
+    void add(const Access& access, uint32_t block) {
+        constexpr size_t kMost = 20000;
+        const Allocation* array = allocation_of(access.tensor);
+        if (!array->is_described) return;
+        auto& [count, list] = by_array_[array];
+        if (++count > kMost) return;
+        const Pattern& pattern = access.pattern;
+        list.add(numbers_json({access.tensor.address - array->address(), pattern.bytes,
+                               pattern.rows, pattern.row_stride, block}));
+    }
+    std::string json(const Allocation* array) { return by_array_[array].second.str(); }
+
+private:
+    std::map<const Allocation*, std::pair<size_t, JsonList>> by_array_;
+};
+
+std::string arrays_json(Stores& stores) {
     JsonList list;
     for (const Allocation* array : argument_allocations()) {
         list.add(JsonObject()
@@ -90,6 +111,7 @@ std::string arrays_json() {
                      .number("bytes", array->bytes())
                      .number("bytes_read", array->bytes_read)
                      .raw("written", array->is_described ? written_json(*array) : "[]")
+                     .raw("stores", stores.json(array))
                      .flag("raw_stores", has_raw_stores(*array))
                      .str());
     }
@@ -106,7 +128,9 @@ public:
         for (const Access& access : instruction.accesses) {
             if (!is_write(access.use)) continue;
             tally.bytes_written += access.pattern.total_bytes();
-            if (access.tensor.memory == Memory::GM) writing_cores_.add(core.id);
+            if (access.tensor.memory != Memory::GM) continue;
+            writing_cores_.add(core.id);
+            if (instruction.pipe != Pipe::S) stores_.add(access, core.index());
         }
     }
 
@@ -132,7 +156,7 @@ public:
                          .number("writing_cores", writing_cores_.size())
                          .raw("instructions", instructions.str())
                          .raw("buffers", buffers_json())
-                         .raw("arrays", arrays_json())
+                         .raw("arrays", arrays_json(stores_))
                          .str());
     }
 
@@ -154,6 +178,7 @@ private:
 
     std::vector<Tally> tallies_;
     CoreSet writing_cores_;
+    Stores stores_;
 };
 
 std::unique_ptr<Observer> make_summary(const LaunchInfo&) {

@@ -1,7 +1,9 @@
 #include "core/instruction.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "basic/positions.h"
 #include "checker/bounds.h"
 #include "checker/garbage.h"
 #include "checker/global_races.h"
@@ -9,6 +11,7 @@
 #include "core/allocation.h"
 #include "core/observer.h"
 #include "core/settings.h"
+#include "core/sync.h"
 #include "emu/finding.h"
 
 namespace emu {
@@ -39,6 +42,17 @@ void refuse_skipped_data(const Access& access) {
             say("{} needs real values, but this run skips the arithmetic", current_origin().api))
         .fix(say("profile this kernel with its arithmetic on"))
         .fault();
+}
+
+// A vector core has its cube core make its copies from GM into a TSCM queue.
+bool belongs_to_cube_sibling(const Instruction& instruction) {
+    if (instruction.pipe != Pipe::MTE2 || core().type != CoreType::Vector ||
+        !launch_info().is_mix())
+        return false;
+    return std::any_of(
+        instruction.accesses.begin(), instruction.accesses.end(), [](const Access& access) {
+            return access.tensor.position == static_cast<uint8_t>(AscendC::TPosition::TSCM);
+        });
 }
 
 void count_traffic(const Access& access) {
@@ -90,6 +104,12 @@ const uint8_t* Instruction::inspect(const char* role, const Tensor& tensor, cons
 }
 
 void Instruction::run(void (*execute)(const void*, const World&), const void* context) {
+    if (belongs_to_cube_sibling(*this)) {
+        const Signal request = signal(Pipe::MTE3);
+        const ActAs acting(sibling(CoreType::Cube));
+        await(Pipe::S, request);
+        return run(execute, context);
+    }
     if (!core_has(pipe)) return;
     for (const Access& access : accesses) {
         if (!core_has(access.tensor.memory)) return;
