@@ -1,0 +1,144 @@
+"""trace.json, in the format that CANN's simulator writes and Perfetto opens."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ascendc_lab.profiling.profile import Profile
+from ascendc_lab.profiling.records import PIPES, ProfileError, Trace
+from ascendc_lab.profiling.tables import read_text
+
+TRACK_OF_PIPE = {
+    "S": "SCALAR",
+    "V": "VECTOR",
+    "M": "CUBE",
+    "MTE1": "MTE1",
+    "MTE2": "MTE2",
+    "MTE3": "MTE3",
+    "FIX": "FIXP",
+}
+PIPE_OF_TRACK = {track: pipe for pipe, track in TRACK_OF_PIPE.items()} | {
+    "SCALARLDST": "S",
+    "FLOWCTRL": "S",
+    "FIXPIPE": "FIX",
+}
+_OTHER_TRACKS = {"ALL", "CACHEMISS"}
+_PLACE = re.compile(r"^\s*(.+?):(\d{1,9})(?::\d+)?\s*$", re.MULTILINE)
+_TOOLKIT_FOLDERS = re.compile(r"/(tikcpp|ascendc/include|asc/impl|asc/include|ccec_compiler)/")
+
+
+class Bar(NamedTuple):
+    core: str  # empty in the trace of one core
+    pipe: str
+    name: str
+    code: str
+    start: float
+    end: float
+    gm_bytes: int
+
+
+def place_of(code: str) -> tuple[str, int]:
+    """The file and line of a call stack's first frame outside the toolkit."""
+    frames = [(file, int(line)) for file, line in _PLACE.findall(code)]
+    own = [frame for frame in frames if not _TOOLKIT_FOLDERS.search(frame[0])]
+    return next(iter(own or frames), ("", 0))
+
+
+def read_trace(path: Path) -> tuple[list[Bar], dict[str, Any]]:
+    """The bars, and the `otherData` with which we mark a trace of our own."""
+    try:
+        document = json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise ProfileError(f"{path} is cut short, or is not JSON: {error}.") from None
+    try:
+        bars = list(_bars(document["traceEvents"]))
+        other = dict(document.get("otherData", {}))
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
+        bars = []
+    if not bars:
+        raise ProfileError(f"{path} is not a trace of a kernel's pipes from msprof op simulator.")
+    return bars, other
+
+
+def _bars(events: list[dict[str, Any]]) -> Iterator[Bar]:
+    names = {
+        (event["pid"], event.get("tid") if event["name"] == "thread_name" else None): str(
+            event["args"]["name"]
+        )
+        for event in events
+        if event["ph"] == "M" and event["name"] in ("process_name", "thread_name")
+    }
+    opened: dict[tuple[Any, Any], list[dict[str, Any]]] = {}
+    for event in events:
+        if event["ph"] not in ("X", "B", "E"):
+            continue
+        pid, tid = event["pid"], event.get("tid")
+        if event["ph"] == "B":
+            opened.setdefault((pid, tid), []).append(event)
+            continue
+        end = float(event["ts"]) + float(event.get("dur", 0))
+        if event["ph"] == "E":
+            if not opened.get((pid, tid)):
+                continue
+            event = opened[pid, tid].pop()
+        start = float(event["ts"])
+        if not (math.isfinite(end) and 0 <= start <= end < 1e18):
+            raise ValueError(end)
+        # One core's trace has a process for each pipe; a merged one has a process for each core.
+        process = names.get((pid, None), str(pid))
+        is_one_core = process in PIPE_OF_TRACK or process in _OTHER_TRACKS
+        track = process if is_one_core else names.get((pid, tid), str(tid))
+        if track in PIPE_OF_TRACK:
+            args = event.get("args", {})
+            yield Bar(
+                "" if is_one_core else process,
+                PIPE_OF_TRACK[track],
+                str(event["name"]),
+                str(args.get("code", "")),
+                start,
+                end,
+                int(args.get("process_bytes", 0)),
+            )
+
+
+def write_trace(profile: Profile, trace: Trace, path: Path) -> None:
+    other = {"source": profile.source, "kernel": profile.name, "soc": profile.soc}
+    names: list[dict[str, Any]] = []
+    for pid, core in enumerate(trace.cores, 1):
+        title = f"{core} ({profile.source})"
+        names.append({"ph": "M", "name": "process_name", "pid": pid, "args": {"name": title}})
+        names += [
+            {"ph": "M", "name": "thread_name", "pid": pid, "tid": _tid(pid, index)}
+            | {"args": {"name": TRACK_OF_PIPE[pipe]}}
+            for index, pipe in enumerate(PIPES)
+        ]
+    # A million events are written far faster from text made once for each operation.
+    heads = [
+        [
+            json.dumps({"ph": "X", "name": name, "args": {"code": code}})[:-1]
+            for name in (operation.name, "WAIT_FLAG")
+        ]
+        for operation in profile.operations
+        for code in [f"{operation.file}:{operation.line}" if operation.line else ""]
+    ]
+    with path.open("w", encoding="utf-8") as file:
+        file.write('{"displayTimeUnit":"ns","profilingType":"op","schemaVersion":2,')
+        file.write(f'"otherData":{json.dumps(other)},"traceEvents":{json.dumps(names)[:-1]}')
+        for first in range(0, len(trace.events), 65536):
+            file.writelines(
+                f',\n{heads[label][wait]},"pid":{core + 1},"tid":{_tid(core + 1, pipe)},'
+                f'"ts":{start:.3f},"dur":{round(end, 3) - round(start, 3):.3f}}}'
+                for start, end, label, core, pipe, wait in trace.events[
+                    first : first + 65536
+                ].tolist()
+            )
+        file.write("]}\n")
+
+
+def _tid(pid: int, pipe: int) -> int:
+    return 1000 + pid * 10 + pipe

@@ -1,0 +1,52 @@
+"""The least time that the hardware allows for a profile's work."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ascendc_lab.chips import chip_facts, resolve_soc
+
+if TYPE_CHECKING:
+    from ascendc_lab.profiling.profile import Profile
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Rates are for the whole chip, in bytes or cycles a microsecond."""
+
+    soc: str
+    clock_mhz: float
+    cores: dict[str, int]  # by unit
+    hbm_rate: float
+    l2_rate: float
+    l2_bytes: float
+    ub_bytes: float
+
+    @classmethod
+    def of(cls, profile: Profile) -> Limits:
+        facts = chip_facts(profile.soc)
+        clock = profile.clock_mhz or facts["clock_mhz"]
+        return cls(
+            soc=resolve_soc(profile.soc),
+            clock_mhz=clock,
+            cores={"aic": int(facts["cube_cores"]), "aiv": int(facts["vector_cores"])},
+            hbm_rate=facts["timing.hbm.read_gb_s"] * 1000,
+            l2_rate=facts["timing.l2.bytes_per_cycle"] * clock,
+            l2_bytes=facts["l2_mib"] * 2**20,
+            ub_bytes=facts["memory.ub_bytes"],
+        )
+
+    def arithmetic_us(self, unit: str, cycles: float) -> float:
+        """How long all the cores of a unit need for `cycles` of one core's arithmetic."""
+        return cycles / self.cores[unit] / self.clock_mhz
+
+    def memory_us(self, profile: Profile) -> float:
+        totals = profile.totals
+        if totals.hbm_bytes is not None:
+            return max(totals.hbm_bytes / self.hbm_rate, (totals.gm_bytes or 0) / self.l2_rate)
+        # Without a count of misses, assume HBM unless only L2 could have been so fast.
+        from_hbm = (totals.gm_bytes or 0) / self.hbm_rate
+        return (
+            from_hbm if from_hbm <= profile.duration_us else (totals.gm_bytes or 0) / self.l2_rate
+        )

@@ -1,0 +1,45 @@
+"""Makes profiles of op_summary, the table of an application-level `msprof`: a row a launch."""
+
+from __future__ import annotations
+
+from ascendc_lab.language import localized
+from ascendc_lab.profiling.profile import Profile
+from ascendc_lab.profiling.records import PIPE_OF_KEY, CoreTime, ProfileError
+from ascendc_lab.profiling.tables import Row
+
+_TIME_COLUMNS = {"aic": "aicore_time(us)", "aiv": "aiv_time(us)"}
+
+
+def profile_of_summary_row(row: Row) -> Profile:
+    name = row.text("Op Name")
+    if name is None:
+        raise ProfileError(f"{row.place}: Op Name is missing.")
+    blocks = row.number("Block Num") or row.number("Block Dim")
+    profile = Profile(
+        name=name,
+        source="measured",
+        duration_us=row.required("Task Duration(us)"),
+        blocks=int(blocks) if blocks else None,
+        tables={"op_summary": [row.cells]},
+    )
+    for unit, time_column in _TIME_COLUMNS.items():
+        columns = {key: key.replace("cube", "mac") for key in PIPE_OF_KEY if key.startswith(unit)}
+        # Here a zero can mean that the cores were unused, or that times were not collected.
+        if time := row.number(time_column):
+            busy = _present(row, columns, "time(us)")
+            profile.cores.append(CoreTime(unit.upper(), unit, time, busy))
+        elif row.number(f"{unit}_total_cycles"):
+            profile.stated_ratios |= _present(row, columns, "ratio")
+    if profile.stated_ratios:
+        profile.notes.append(
+            localized(
+                "This run recorded shares but no pipe times, as --task-time=l0 does.",
+                "本次采集只有占比，没有各流水的耗时（--task-time=l0 即是如此）。",
+            )
+        )
+    return profile
+
+
+def _present(row: Row, columns: dict[str, str], suffix: str) -> dict[str, float]:
+    values = {key: row.number(f"{column}_{suffix}") for key, column in columns.items()}
+    return {key: value for key, value in values.items() if value is not None}

@@ -1,0 +1,185 @@
+"""Bar charts of a profile: its pipes, its cores and its source lines."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from statistics import fmean
+from typing import Any
+
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from ascendc_lab import plotting
+from ascendc_lab.language import localized
+from ascendc_lab.plotting import INK, MUTED, LabFigure, pipe_colour, styled, tint
+from ascendc_lab.profiling.model_output import ISSUE, START_UP
+from ascendc_lab.profiling.profile import Profile
+from ascendc_lab.profiling.records import PIPES, CoreTime, Operation, ProfileError
+from ascendc_lab.profiling.summary import pipe_rows
+from ascendc_lab.profiling.wording import (
+    key_name,
+    microseconds,
+    pipe_name,
+    shortened,
+    source_phrase,
+)
+
+PLAIN_NUMBERS = FuncFormatter(lambda value, _: f"{value:,.10g}")
+
+
+def add_title(figure: LabFigure, title: str, profiles: Iterable[Profile]) -> None:
+    """Every picture says where its figures come from."""
+    sources = dict.fromkeys(source_phrase(profile.source, profile.soc) for profile in profiles)
+    height = figure.get_figheight()
+    figure.text(0.01, 1 - 0.08 / height, title, va="top", fontsize=11.5)
+    figure.text(0.01, 1 - 0.31 / height, "; ".join(sources), va="top", fontsize=9, color=MUTED)
+    engine: Any = figure.get_layout_engine()
+    engine.set(rect=(0, 0, 1, 1 - 0.52 / height))
+
+
+def title_of(profile: Profile, subject: str) -> str:
+    return f"{shortened(profile.name, 36)}: {subject}"
+
+
+def operation_name(operation: Operation) -> str:
+    return {
+        START_UP: localized("start-up", "启动"),
+        ISSUE: localized("issuing instructions", "发射指令"),
+    }.get(operation.name, operation.name)
+
+
+def _require(present: object, english: str, chinese: str) -> None:
+    if not present:
+        raise ProfileError(localized(english, chinese))
+
+
+@styled
+def pipes(profile: Profile) -> LabFigure:
+    rows = pipe_rows(profile)
+    _require(
+        rows, "This profile has no PipeUtilization table.", "这份性能数据没有 PipeUtilization 表。"
+    )
+    figure, axes = plotting.figure(f"pipes of {profile.name}", size=(8, 1.3 + 0.34 * len(rows)))
+    scale = profile.duration_us if profile.pipes else 100
+    for place, (key, _, length, figures) in enumerate(rows):
+        axes.barh(place, scale, color=plotting.FAINT, height=0.66)
+        axes.barh(place, length * scale, color=pipe_colour(key), height=0.66)
+        weight = "bold" if key == profile.bottleneck else "normal"
+        axes.text(scale * 1.015, place, figures, va="center", weight=weight)
+    axes.set_yticks(range(len(rows)), [name for _, name, _, _ in rows])
+    axes.set(xlim=(0, scale), ylim=(len(rows) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PLAIN_NUMBERS)
+    axes.set_xlabel(
+        localized(
+            "busy time on the mean core (µs); % is of that core's own time",
+            "各核平均忙碌时间 (µs)；百分比相对于该核自身的耗时",
+        )
+        if profile.pipes
+        else localized("busy share of core time (%)", "忙碌时间占核耗时的比例 (%)")
+    )
+    total = microseconds(profile.duration_us)
+    subject = localized(f"how busy each pipe is during {total}", f"{total} 内各流水的忙碌程度")
+    add_title(figure, title_of(profile, subject), [profile])
+    return figure
+
+
+@styled
+def balance(profile: Profile) -> LabFigure:
+    timed = [core for core in profile.cores if core.time_us is not None and " " in core.name]
+    _require(timed, "This profile has no times for single cores.", "这份性能数据没有各个核的耗时。")
+    units = sorted({core.unit for core in timed})
+    figure, panels = plotting.figure(
+        f"cores of {profile.name}",
+        size=(8, 1.2 + 1.9 * len(units)),
+        rows=len(units),
+        squeeze=False,
+        sharey=True,
+    )
+    for unit, (axes,) in zip(units, panels, strict=True):
+        _draw_cores(axes, [core for core in timed if core.unit == unit])
+    add_title(figure, title_of(profile, localized("time on each core", "各个核的耗时")), [profile])
+    return figure
+
+
+def _draw_cores(axes: Any, cores: list[CoreTime]) -> None:
+    numbers = [int(core.name[4:]) for core in cores]
+    times = [core.time_us or 0 for core in cores]
+    axes.bar(numbers, times, color=tint(MUTED, 0.35), label=localized("core time", "核耗时"))
+    if keys := list(cores[0].busy_us):
+        key = max(keys, key=lambda key: sum(core.busy_us.get(key, 0) for core in cores))
+        busy = [core.busy_us.get(key, 0) for core in cores]
+        name = key_name(key, False)
+        label = localized(f"{name} busy", f"{name} 忙碌")
+        axes.bar(numbers, busy, width=0.5, color=pipe_colour(key), label=label)
+    mean = microseconds(fmean(times))
+    label = localized(f"mean {mean}", f"平均 {mean}")
+    axes.axhline(fmean(times), color=INK, linestyle="--", linewidth=1, label=label)
+    axes.set_xlabel(localized(f"{cores[0].unit.upper()} core", f"{cores[0].unit.upper()} 核编号"))
+    axes.set(ylabel="µs", xlim=(min(numbers) - 1, max(numbers) + 1))
+    ticks = MaxNLocator(integer=True).tick_values(min(numbers), max(numbers) + 1)
+    axes.set_xticks([tick for tick in ticks if min(numbers) <= tick <= max(numbers)])
+    axes.yaxis.set_major_formatter(PLAIN_NUMBERS)
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _line_label(profile: Profile, operation: Operation, with_file: bool) -> str:
+    if not operation.line or operation.name == START_UP:
+        return operation_name(operation)
+    text = profile.source_lines.get(f"{operation.file}:{operation.line}")
+    place = localized(f"line {operation.line}", f"第 {operation.line} 行")
+    if with_file:
+        place = f"{shortened(operation.file_name, 20)}:{operation.line}"
+    return f"{place}  {shortened(text, 44) if text else operation.name}"
+
+
+@styled
+def lines(profile: Profile, top: int) -> LabFigure:
+    """A simulation without line numbers is shown by instruction."""
+    worked = [operation for operation in profile.operations if operation.time_us > 0]
+    _require(
+        worked,
+        "This profile holds totals only. Source lines come from the emulator or CANN's simulator.",
+        "这份性能数据只有汇总值。按行统计来自模拟器或 CANN 仿真器。",
+    )
+    with_file = len({operation.file for operation in worked if operation.line}) > 1
+    labels: dict[tuple[str, int] | str, str] = {}
+    times: dict[tuple[str, int] | str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for operation in worked:
+        has_line = operation.line and operation.name != START_UP
+        key = (operation.file, operation.line) if has_line else operation.name
+        labels.setdefault(key, _line_label(profile, operation, with_file))
+        unit = {"V": "aiv", "M": "aic", "MTE1": "aic", "FIX": "aic"}.get(operation.pipe)
+        cores = sum(unit in (None, core.unit) for core in profile.cores)
+        times[key][operation.pipe] += operation.time_us / max(1, cores)
+    ranked = sorted(times, key=lambda key: -sum(times[key].values()))[: max(1, top)]
+
+    figure, axes = plotting.figure(f"lines of {profile.name}", size=(8, 1.6 + 0.3 * len(ranked)))
+    for place, key in enumerate(ranked):
+        left = 0.0
+        for pipe, time in times[key].items():
+            axes.barh(place, time, left=left, color=pipe_colour(pipe), height=0.66)
+            left += time
+        axes.text(left, place, f" {microseconds(left)}", va="center", fontsize=9)
+    axes.set_yticks(range(len(ranked)), [labels[key] for key in ranked], fontsize=9)
+    axes.set(xlim=(0, 1.25 * sum(times[ranked[0]].values())), ylim=(len(ranked) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PLAIN_NUMBERS)
+    axes.xaxis.set_major_locator(MaxNLocator(5))
+    axes.set_xlabel(localized("busy time on the mean core (µs)", "各核平均忙碌时间 (µs)"))
+    if shown := [pipe for pipe in PIPES if any(pipe in times[key] for key in ranked)]:
+        handles = [Patch(color=pipe_colour(pipe), label=pipe_name(pipe)) for pipe in shown]
+        figure.legend(
+            handles=handles,
+            loc="outside lower right",
+            ncols=6,
+            fontsize=8.5,
+            columnspacing=1,
+            handlelength=1,
+        )
+    subject = (
+        localized("time by source line", "各行源码的耗时")
+        if any(operation.line for operation in worked)
+        else localized("time by instruction", "各指令的耗时")
+    )
+    add_title(figure, title_of(profile, subject), [profile])
+    return figure

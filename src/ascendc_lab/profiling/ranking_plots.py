@@ -1,0 +1,151 @@
+"""Pictures of several profiles: a comparison, a sweep, and the launches of an application."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator, NullFormatter
+
+from ascendc_lab import plotting
+from ascendc_lab.language import localized
+from ascendc_lab.plotting import MUTED, LabFigure, pipe_colour, styled, tint
+from ascendc_lab.profiling.plots import PLAIN_NUMBERS, add_title, title_of
+from ascendc_lab.profiling.profile import Profile
+from ascendc_lab.profiling.records import PIPE_OF_KEY
+from ascendc_lab.profiling.sweeping import Sweep
+from ascendc_lab.profiling.wording import (
+    key_name,
+    microseconds,
+    number,
+    pipe_name,
+    shortened,
+    source_word,
+)
+
+_LOG_SCALE_SPREAD = 60
+_MAX_SWEEP_ROWS = 40
+
+
+def _draw_durations(axes: Any, rows: Sequence[tuple[int, Profile, str]]) -> None:
+    """A bar for each row's profile, in the colour of its bottleneck, followed by a remark."""
+    times = [profile.duration_us for _, profile, _ in rows]
+    for place, profile, remark in rows:
+        colour = pipe_colour(profile.bottleneck) if profile.bottleneck else MUTED
+        axes.barh(place, profile.duration_us, color=colour, height=0.66)
+        text = f" {microseconds(profile.duration_us)}{remark}"
+        axes.text(profile.duration_us, place, text, va="center", fontsize=9)
+    if max(times) > _LOG_SCALE_SPREAD * min(times):
+        low = min(times) / 3
+        axes.set(xscale="log", xlim=(low, max(times) * (max(times) / low) ** 0.45))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.xaxis.get_major_locator().set_params(numticks=5)
+        axes.set_xlabel(localized("duration (µs, log scale)", "耗时 (µs，对数坐标)"))
+    else:
+        axes.set(xlim=(0, max(times) * 1.42), xlabel=localized("duration (µs)", "耗时 (µs)"))
+        axes.xaxis.set_major_locator(MaxNLocator(5))
+    axes.xaxis.set_major_formatter(PLAIN_NUMBERS)
+
+
+def _add_bottleneck_legend(figure: LabFigure, profiles: Sequence[Profile]) -> None:
+    pipes = dict.fromkeys(PIPE_OF_KEY[key] for item in profiles if (key := item.bottleneck))
+    handles = [Patch(color="none", label=localized("busiest pipe:", "最忙的流水："))]
+    handles += [Patch(color=pipe_colour(pipe), label=pipe_name(pipe)) for pipe in pipes]
+    if pipes:
+        figure.legend(handles=handles, loc="outside lower center", ncols=5, fontsize=9)
+
+
+@styled
+def comparison(profiles: Mapping[str, Profile], speedups: Mapping[str, float]) -> LabFigure:
+    every = list(profiles.values())
+    keys = [key for key in PIPE_OF_KEY if any(item.utilisation.get(key) for item in every)]
+    figure, (durations, shares) = plotting.figure(
+        f"comparison of {', '.join(profiles)}",
+        size=(9.5, 1.9 + 0.4 * len(every)),
+        columns=2,
+        sharey=True,
+        width_ratios=[7, max(3, len(keys) * 0.9)],
+    )
+    remarks = [f", {number(speedup)}×" for speedup in speedups.values()]
+    _draw_durations(durations, list(zip(range(len(every)), every, ["", *remarks[1:]], strict=True)))
+    is_mixed = len({profile.source for profile in every}) > 1
+    names = [
+        shortened(name, 28) + (f" ({source_word(profile.source)})" if is_mixed else "")
+        for name, profile in profiles.items()
+    ]
+    durations.set_yticks(range(len(every)), names)
+    durations.set_ylim(len(every) - 0.5, -0.5)
+
+    for column, key in enumerate(keys):
+        for place, profile in enumerate(every):
+            if (share := profile.utilisation.get(key)) is not None:
+                colour = tint(pipe_colour(key), 0.08 + 0.72 * min(1, share))
+                shares.barh(place, 0.94, left=column - 0.47, height=0.8, color=colour)
+                shares.text(column, place, f"{share:.0%}", ha="center", va="center", fontsize=8.5)
+    with_unit = len({key[:3] for key in keys}) > 1
+    headings = [key_name(key, with_unit).partition(" (")[0].replace(" ", "\n") for key in keys]
+    shares.set_xticks(range(len(keys)), headings, fontsize=8)
+    shares.set_xlabel(localized("share of the time that a pipe is busy", "各流水忙碌时间的占比"))
+    shares.tick_params(length=0)
+    shares.spines[:].set_visible(False)
+    _add_bottleneck_legend(figure, every)
+    first = shortened(next(iter(profiles)), 28)
+    title = localized(
+        f"Duration, and speed-up over “{first}”", f"耗时，以及相对于“{first}”的加速比"
+    )
+    add_title(figure, title, every)
+    return figure
+
+
+@styled
+def sweep(result: Sweep) -> LabFigure:
+    points, best = result.points, next(iter(result.ranked), None)
+    title = localized("Every point is illegal", "所有取值都不合法")
+    if best:
+        title = localized(f"The fastest is {best.name}", f"最快的是 {best.name}")
+    if len(points) > _MAX_SWEEP_ROWS:
+        points = (result.ranked or points)[:_MAX_SWEEP_ROWS]
+        shown, count = len(points), len(result.points)
+        title += localized(f" (best {shown} of {count})", f"（{count} 个中最快的 {shown} 个）")
+    names = ", ".join(points[0].parameters)
+    figure, axes = plotting.figure(f"sweep over {names}", size=(9, 1.6 + 0.3 * len(points)))
+    rows = [
+        (place, point.profile, localized(", fastest", "，最快") if point is best else "")
+        for place, point in enumerate(points)
+        if point.profile
+    ]
+    if rows:
+        _draw_durations(axes, rows)
+    for place, point in enumerate(points):
+        if not point.profile:
+            text = localized("× illegal: ", "× 不合法：") + point.reason
+            axes.text(
+                0.008,
+                place,
+                shortened(text, 90 if text.isascii() or text[2:].isascii() else 56),
+                transform=axes.get_yaxis_transform(),
+                va="center",
+                color=plotting.RED,
+                fontsize=8.5,
+            )
+    axes.set_yticks(range(len(points)), [shortened(point.name, 44) for point in points], fontsize=9)
+    axes.set_ylim(len(points) - 0.5, -0.5)
+    profiles = [profile for _, profile, _ in rows]
+    _add_bottleneck_legend(figure, profiles)
+    add_title(figure, shortened(title, 90), profiles)
+    return figure
+
+
+@styled
+def launches(profiles: Sequence[Profile]) -> LabFigure:
+    """One kernel's launches in order; the first is often slow, since caches are cold."""
+    figure, axes = plotting.figure(f"launches of {profiles[0].name}", size=(8, 2.8))
+    times = [profile.duration_us for profile in profiles]
+    axes.plot(range(1, len(times) + 1), times, ".", markersize=4 if len(times) > 50 else 9)
+    axes.set(xlabel=localized("launch", "第几次启动"), ylabel="µs", ylim=(0, max(times) * 1.1 or 1))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.grid(axis="y")
+    subject = localized("duration of each launch", "每次启动的耗时")
+    add_title(figure, title_of(profiles[0], subject), profiles)
+    return figure

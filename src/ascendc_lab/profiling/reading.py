@@ -1,0 +1,155 @@
+"""Finds the profiles under a path."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ascendc_lab.chips import resolve_soc
+from ascendc_lab.profiling import model_output, saving
+from ascendc_lab.profiling.op_summary import profile_of_summary_row
+from ascendc_lab.profiling.op_tables import TABLES, profile_of_tables
+from ascendc_lab.profiling.profile import Profile
+from ascendc_lab.profiling.records import ProfileError
+from ascendc_lab.profiling.simulator import CORE_FOLDER, profile_of_simulation
+from ascendc_lab.profiling.tables import Row, read_table
+
+_MAX_FOLDERS = 20_000
+_OTHER_TABLES = {
+    "op_summary": {"Op Name", "Task Duration(us)", "Task Type"},
+    "instr_exe": {"instr", "pipe", "call_count", "running_time(us)"},
+    "code_exe": {"code", "call_count", "running_time(us)"},
+}
+_TABLE_FILE = re.compile(
+    rf"(?:^|_)({'|'.join([*TABLES, *_OTHER_TABLES])})(?![a-z0-9]).*\.csv$", re.IGNORECASE
+)
+_TRACE_FILE = re.compile(r"trace(_\d+)?\.json")
+_EXPECTED = (
+    "an OPPROF_* or PROF_* folder, a table such as PipeUtilization.csv or op_summary.csv, "
+    "or a simulator's trace.json"
+)
+
+
+@dataclass
+class _Launch:
+    """The files of one folder, or of one simulation's folders."""
+
+    tables: dict[str, dict[Path, list[Row]]] = field(default_factory=lambda: defaultdict(dict))
+    traces: list[Path] = field(default_factory=list)
+
+    def add(self, path: Path) -> None:
+        if path.suffix.lower() == ".json":
+            self.traces.append(path)
+            return
+        columns, rows = read_table(path)
+        kind = _kind_of(set(columns))
+        if kind is None:
+            raise ProfileError(
+                f"{path} does not have the columns of a table that describes kernels. "
+                f"Give {_EXPECTED}."
+            )
+        if not rows and kind != "code_exe":
+            raise ProfileError(f"{path} has column names but no rows.")
+        self.tables[kind][path] = rows
+
+    def profiles(self, folder: Path) -> list[Profile]:
+        summaries = self.tables["op_summary"].values()
+        profiles = [profile_of_summary_row(row) for rows in summaries for row in rows]
+        op_tables = {}
+        for kind in TABLES:
+            if len(self.tables[kind]) > 1:
+                names = " and ".join(path.name for path in self.tables[kind])
+                raise ProfileError(f"{folder} holds {names}. Keep one {kind} table in a folder.")
+            for rows in self.tables[kind].values():
+                op_tables[kind] = rows
+        if op_tables:
+            profiles.append(profile_of_tables(op_tables, folder))
+        elif self.traces or self.tables["instr_exe"] or self.tables["code_exe"]:
+            named = folder.resolve().parent if folder.resolve().name == "simulator" else folder
+            profiles.append(
+                profile_of_simulation(
+                    named, self.traces, self.tables["instr_exe"], self.tables["code_exe"].values()
+                )
+            )
+        return profiles
+
+
+def read_profiles(path: str | os.PathLike[str], *, soc: str | None = None) -> list[Profile]:
+    """A profile for each launch in a folder of msProf output, or in one of its files.
+
+    msProf's files do not name the chip; `soc` says whose limits the advice should use.
+    """
+    given = Path(path).expanduser()
+    try:
+        profiles = _read_folder(given) if given.is_dir() else _read_file(given)
+    except OSError as error:
+        raise ProfileError(f"Cannot read {error.filename or given}: {error.strerror}.") from None
+    if not profiles:
+        raise ProfileError(f"{given} holds no profile. Give {_EXPECTED}.")
+    for profile in profiles:
+        profile.soc = profile.soc or (resolve_soc(soc) if soc else None)
+    return profiles
+
+
+def _kind_of(columns: set[str]) -> str | None:
+    for kind, required in _OTHER_TABLES.items():
+        if required <= columns:
+            return kind
+    for kind, telling in TABLES.items():
+        required = {"Task Duration(us)"} if kind == "OpBasicInfo" else {"block_id", "sub_block_id"}
+        if telling & columns and required <= columns:
+            return kind
+    return None
+
+
+def _read_file(path: Path) -> list[Profile]:
+    if path.name == saving.MANIFEST:
+        return [saving.load(path.parent)]
+    launch = _Launch()
+    launch.add(path)
+    given = next(iter(launch.tables), None)
+    if given in TABLES:  # the launch's other tables lie beside it
+        for other in sorted(path.parent.glob("*.csv")):
+            named = _TABLE_FILE.match(other.name)
+            if named and named[1] in TABLES and named[1] != given and other != path:
+                launch.add(other)
+    return launch.profiles(path.parent)
+
+
+def _natural(name: str) -> list[str]:
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+
+
+def _launch_order(folder: Path) -> list[list[str]]:
+    """Several launches lie in <kernel>/<n>, where the number comes before the name."""
+    parts = list(folder.parts)
+    if len(parts) > 1 and folder.name.isdigit():
+        parts[-2:] = parts[-1], parts[-2]
+    return [_natural(part) for part in parts]
+
+
+def _read_folder(root: Path) -> list[Profile]:
+    found: dict[Path, list[Profile]] = defaultdict(list)
+    launches: dict[Path, _Launch] = defaultdict(_Launch)
+    for count, (name, folders, files) in enumerate(os.walk(root)):
+        if count > _MAX_FOLDERS:
+            raise ProfileError(f"{root} has over {_MAX_FOLDERS} folders. Give {_EXPECTED}.")
+        folder = Path(name)
+        folders[:] = sorted(inner for inner in folders if not inner.startswith((".", "__MACOSX")))
+        if saving.MANIFEST in files:
+            found[folder].append(saving.load(folder))
+            continue
+        owner = folder.parent if CORE_FOLDER.match(folder.name) and folder != root else folder
+        for file in sorted(files, key=_natural):
+            if file.startswith((".", "~$")):
+                continue
+            if file.endswith(model_output.SUFFIX):
+                found[folder].append(model_output.read_model_output(folder / file))
+            elif _TABLE_FILE.search(file) or _TRACE_FILE.fullmatch(file):
+                launches[owner].add(folder / file)
+    for folder, launch in launches.items():
+        found[folder] += launch.profiles(folder)
+    return [profile for folder in sorted(found, key=_launch_order) for profile in found[folder]]

@@ -1,0 +1,91 @@
+"""A profile on disk: msProf's files for other tools, and beside them what only we read."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import tempfile
+import time
+import zipfile
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from pathlib import Path
+
+import numpy as np
+
+from ascendc_lab.profiling.chrome_trace import write_trace
+from ascendc_lab.profiling.op_tables import TABLES
+from ascendc_lab.profiling.profile import Profile
+from ascendc_lab.profiling.records import EVENT, CoreTime, Operation, ProfileError, Totals, Trace
+from ascendc_lab.profiling.tables import read_text, write_table
+
+FORMAT = 1
+MANIFEST, _EVENTS, _TRACE = "ascendc_lab_profile.json", "ascendc_lab_events.npz", "trace.json"
+_OUR_FILES = (_EVENTS, _TRACE, "op_summary.csv", *(f"{name}.csv" for name in TABLES))
+
+
+def save(profile: Profile, folder: Path) -> Path:
+    """Replaces a profile that we saved there before, and never one that msProf wrote."""
+    if not (folder / MANIFEST).exists():
+        for name in _OUR_FILES:
+            if (folder / name).exists():
+                raise ProfileError(f"{folder} already holds {name}. Choose another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    # A failure half-way must not cost the profile that is there.
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".saving") as scratch:
+        _write(profile, Path(scratch))
+        for name in (MANIFEST, *_OUR_FILES):
+            if Path(scratch, name).exists():
+                Path(scratch, name).replace(folder / name)
+            else:
+                (folder / name).unlink(missing_ok=True)
+    return folder
+
+
+def _write(profile: Profile, folder: Path) -> None:
+    for name, rows in profile.tables.items():
+        write_table(folder / f"{name}.csv", rows)
+    stored = {"format": FORMAT} | {
+        item.name: getattr(profile, item.name) for item in fields(profile)
+    }
+    if trace := profile.trace:
+        write_trace(profile, trace, folder / _TRACE)
+        np.savez(folder / _EVENTS, events=trace.events)
+        stored["trace"] = {"cores": trace.cores, "is_complete": trace.is_complete}
+    (folder / MANIFEST).write_text(json.dumps(stored, default=asdict), encoding="utf-8")
+
+
+def load(folder: Path) -> Profile:
+    path = folder / MANIFEST
+    try:
+        stored = json.loads(read_text(path))
+        if stored.pop("format") > FORMAT:
+            raise ProfileError(f"{path} was saved by a later ascendc-lab. Upgrade to read it.")
+        stored["cores"] = [CoreTime(**core) for core in stored["cores"]]
+        stored["operations"] = [Operation(**operation) for operation in stored["operations"]]
+        stored["totals"] = Totals(**stored["totals"])
+        if stored["trace"]:
+            with (folder / _EVENTS).open("rb") as file:
+                stored["trace"] = Trace(np.load(file)["events"].astype(EVENT), **stored["trace"])
+        return Profile(**stored)
+    except (
+        ValueError,
+        KeyError,
+        TypeError,
+        AttributeError,
+        OSError,
+        EOFError,
+        zipfile.BadZipFile,
+    ) as error:
+        raise ProfileError(f"The profile saved in {folder} is damaged: {error!r}.") from None
+
+
+def save_profiles(profiles: Sequence[Profile], output: str | os.PathLike[str]) -> Path:
+    """Makes a new OPPROF_* folder in `output`, laid out as `msprof op` does it."""
+    Path(output).mkdir(parents=True, exist_ok=True)
+    root = Path(tempfile.mkdtemp(prefix=time.strftime("OPPROF_%Y%m%d%H%M%S_"), dir=output))
+    for launch, profile in enumerate(profiles):
+        name = re.sub(r"\W", "_", profile.name)[:100]
+        save(profile, root if len(profiles) == 1 else root / name / str(launch))
+    return root

@@ -1,0 +1,106 @@
+"""A profile in words: the bottleneck, the distance from the hardware's limit, and advice."""
+
+from __future__ import annotations
+
+from html import escape
+
+from ascendc_lab.language import localized
+from ascendc_lab.profiling.limits import Limits
+from ascendc_lab.profiling.profile import Profile
+from ascendc_lab.profiling.records import PIPE_OF_KEY
+from ascendc_lab.profiling.wording import key_name, microseconds, number, size, source_phrase
+
+_ADVICE_SHOWN = 3
+
+
+def verdict(profile: Profile) -> list[str]:
+    sentences = []
+    if key := profile.bottleneck:
+        name = key_name(key, profile.is_mix)
+        sentences.append(localized(f"The busiest pipe is {name}.", f"最忙的流水是 {name}。"))
+    if distance := _distance_from_limit(profile):
+        sentences.append(distance)
+    return sentences
+
+
+def _distance_from_limit(profile: Profile) -> str | None:
+    limits, totals = Limits.of(profile), profile.totals
+    bounds = []
+    if totals.gm_bytes:
+        moved = size(totals.gm_bytes)
+        bounds.append((limits.memory_us(profile), localized(f"move {moved}", f"搬运 {moved}")))
+    for unit, cycles in totals.arithmetic_cycles.items():
+        count = f"{totals.operations[unit]:,.0f}"
+        work = localized(f"do {count} operations", f"完成 {count} 次运算")
+        bounds.append((limits.arithmetic_us(unit, cycles), work))
+    if not bounds:
+        return None
+    least, work = max(bounds)
+    time = microseconds(least) if least >= 0.01 else "< 0.01 µs"
+    share = least / profile.duration_us
+    reached = f"{min(share, 1):.0%}" if share >= 0.01 else "< 1%"
+    return localized(
+        f"A whole {limits.soc} needs {time} to {work}, so the kernel reaches {reached} of the "
+        "hardware's limit.",
+        f"整颗 {limits.soc} {work}需要 {time}，因此核函数达到了硬件上限的 {reached}。",
+    )
+
+
+def pipe_rows(profile: Profile) -> list[tuple[str, str, float, str]]:
+    """For each pipe: its key, its name, the length of its bar, and its figures as text."""
+    pipes, shares = profile.pipes, profile.utilisation
+    rows = []
+    for key in PIPE_OF_KEY:
+        if (key not in pipes and key not in shares) or (key == "aic_mte3" and not pipes.get(key)):
+            continue
+        figures = [microseconds(pipes[key])] if key in pipes else []
+        figures += [f"{shares[key]:.0%}"] if key in shares else []
+        length = pipes[key] / (profile.duration_us or 1) if key in pipes else shares[key]
+        rows.append((key, key_name(key, profile.is_mix), min(1.0, length), ", ".join(figures)))
+    return rows
+
+
+def _caption() -> str:
+    return localized("Busy time of each pipe, on the mean core", "各流水的忙碌时间（各核平均）")
+
+
+def as_text(profile: Profile) -> str:
+    rows = pipe_rows(profile)
+    width = max((len(name) for _, name, _, _ in rows), default=0)
+    lines = [profile.headline(), *([f"{_caption()}:"] if rows else [])]
+    lines += [
+        f"  {name:<{width}}  {'#' * round(20 * length):<20}  {figures}"
+        for _, name, length, figures in rows
+    ]
+    lines += verdict(profile) + profile.notes
+    lines += [f"- {advice}" for advice in profile.advice[:_ADVICE_SHOWN]]
+    return "\n".join(lines)
+
+
+def as_html(profile: Profile, *, with_pipes: bool = True) -> str:
+    from ascendc_lab.plotting import pipe_colour
+
+    bars = "".join(
+        f'<span>{escape(name)}</span><span style="background:#8882;height:.8em">'
+        f'<span style="display:block;height:100%;width:{length:.1%};'
+        f'background:{pipe_colour(key)}"></span></span><span>{escape(figures)}</span>'
+        for key, name, length, figures in pipe_rows(profile)
+    )
+    parts = [
+        f"<div><code>{escape(profile.name)}</code> <b>{number(profile.duration_us)} µs</b>, "
+        f"{escape(source_phrase(profile.source, profile.soc))}</div>"
+    ]
+    if bars and with_pipes:
+        parts.append(
+            f'<div style="opacity:.7;margin-top:.4em">{_caption()}</div>'
+            '<div style="display:grid;grid-template-columns:max-content minmax(4em,16em) '
+            f'max-content;gap:0 .8em;align-items:center">{bars}</div>'
+        )
+    if sentences := verdict(profile) + profile.notes:
+        parts.append(f'<div style="margin-top:.4em">{escape(" ".join(sentences))}</div>')
+    if advice := profile.advice[:_ADVICE_SHOWN]:
+        items = "".join(
+            f"<li>{escape(item.message)} <b>{escape(item.fix)}</b></li>" for item in advice
+        )
+        parts.append(f'<ul style="margin:.4em 0 0">{items}</ul>')
+    return f'<div style="max-width:52em;line-height:1.5">{"".join(parts)}</div>'

@@ -1,0 +1,63 @@
+"""How figures and pipes are named for a learner."""
+
+from __future__ import annotations
+
+from ascendc_lab.language import localized
+from ascendc_lab.profiling.records import PIPE_OF_KEY
+
+
+def number(value: float) -> str:
+    """Three significant digits, and never an exponent."""
+    if abs(value) >= 99.95:
+        return f"{value:,.0f}"
+    return f"{value:.1f}" if abs(value) >= 9.995 else f"{value:.2f}"
+
+
+def microseconds(value: float) -> str:
+    return f"{number(value)} µs"
+
+
+def size(count: float) -> str:
+    for unit, scale in (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10)):
+        if count >= scale:
+            return f"{float(f'{count / scale:.3g}'):g} {unit}"
+    return f"{count:.0f} B"
+
+
+def source_word(source: str) -> str:
+    return localized(
+        source, {"modelled": "模型估算", "simulated": "仿真", "measured": "实测"}[source]
+    )
+
+
+def source_phrase(source: str, soc: str | None = None) -> str:
+    chip = f" ({soc})" if soc else ""
+    return {
+        "modelled": localized(
+            f"modelled by the emulator{chip}, not measured", f"模拟器模型估算{chip}，并非实测"
+        ),
+        "simulated": localized(f"simulated by CANN's simulator{chip}", f"CANN 仿真器仿真{chip}"),
+        "measured": localized(f"measured on a device{chip}", f"设备实测{chip}"),
+    }[source]
+
+
+def pipe_name(pipe: str) -> str:
+    """Such as "MTE2 (copy in)", from "MTE2" or "aiv_mte2"."""
+    return {
+        "S": localized("Scalar", "Scalar (标量)"),
+        "V": localized("Vector", "Vector (矢量)"),
+        "M": localized("Cube", "Cube (矩阵)"),
+        "MTE1": localized("MTE1 (L1 to L0)", "MTE1 (L1 到 L0)"),
+        "MTE2": localized("MTE2 (copy in)", "MTE2 (搬入)"),
+        "MTE3": localized("MTE3 (copy out)", "MTE3 (搬出)"),
+        "FIX": localized("FIX (result out)", "FIX (结果搬出)"),
+    }[PIPE_OF_KEY.get(pipe, pipe)]
+
+
+def key_name(key: str, with_unit: bool) -> str:
+    return f"{key[:3].upper()} {pipe_name(key)}" if with_unit else pipe_name(key)
+
+
+def shortened(text: str, limit: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"
