@@ -225,14 +225,16 @@ def _imbalance(kernel: _Kernel) -> Advice | None:
         fix = localized(
             f"{blocks} blocks run in waves on {len(times)} cores: launch one block a core, and "
             "share the work evenly.",
-            f"{blocks} 个 block 在 {len(times)} 个核上分多轮执行：请每个核只启动一个 block 并均分工作。",
+            f"{blocks} 个 block 在 {len(times)} 个核上分多轮执行："
+            "请每个核只启动一个 block 并均分工作。",
         )
     return Advice(
         "imbalance",
         localized(
             f"The slowest core takes {microseconds(slowest)} and the mean one "
             f"{microseconds(mean)}; the launch waits for the slowest.",
-            f"最慢的核耗时 {microseconds(slowest)}，平均为 {microseconds(mean)}；总耗时取决于最慢的核。",
+            f"最慢的核耗时 {microseconds(slowest)}，平均为 {microseconds(mean)}；"
+            "总耗时取决于最慢的核。",
         ),
         fix,
         min((slowest - mean) / kernel.profile.duration_us, kernel.headroom),
