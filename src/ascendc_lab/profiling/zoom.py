@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ipywidgets
 
-from ascendc_lab.course.pictures.explorer import Explorer, slider
+from ascendc_lab.explorer import Explorer, slider
 from ascendc_lab.language import localized
 from ascendc_lab.plotting import LabFigure
 from ascendc_lab.profiling.profile import Profile

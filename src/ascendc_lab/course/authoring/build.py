@@ -15,8 +15,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from ascendc_lab.course.authoring.source import notebook_from, notebook_path
-from ascendc_lab.course.pictures.explorer import WIDGET_VIEW
 from ascendc_lab.errors import LabError
+from ascendc_lab.explorer import WIDGET_VIEW
 from ascendc_lab.language import Language
 
 _MACHINE_PATH = re.compile(r"(?<![\w.~/])/(?:tmp|home|root|Users|var/folders|work)/[^\s\"]*")

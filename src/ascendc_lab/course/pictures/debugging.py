@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from ascendc_lab import plotting
 from ascendc_lab.course.pictures.drawing import arrow, box, canvas, label
-from ascendc_lab.course.pictures.explorer import Explorer, slider
 from ascendc_lab.course.pictures.results import verdict_map
+from ascendc_lab.explorer import Explorer, slider
 from ascendc_lab.language import localized
 from ascendc_lab.plotting import BLUE, GREEN, GREY, INK, ORANGE, RED, LabFigure, styled
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ascendc_lab.chips import chip_facts
 from ascendc_lab.course.pictures.drawing import arrow, box, canvas, cells, label
-from ascendc_lab.course.pictures.explorer import Explorer, slider
+from ascendc_lab.explorer import Explorer, slider
 from ascendc_lab.language import localized
 from ascendc_lab.plotting import (
     BLUE,
