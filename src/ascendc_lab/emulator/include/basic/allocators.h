@@ -103,8 +103,9 @@ class TPipe : public emu::BufferSource<TPipe> {
 public:
     TPipe(emu::Site site = {}) { Init(site); }
     ~TPipe() { emu::close_pipe(this, true); }
-    TPipe(const TPipe&) = delete;
-    TPipe& operator=(const TPipe&) = delete;
+    // A copy owns nothing, and its destructor does nothing.
+    TPipe(const TPipe&) = default;
+    TPipe& operator=(const TPipe&) = default;
 
     void Init(emu::Site site = {}) {
         emu::Call call("TPipe", site);

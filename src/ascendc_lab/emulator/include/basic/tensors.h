@@ -171,6 +171,12 @@ public:
     LocalTensor<Other> ReinterpretCast() const {
         return LocalTensor<Other>(raw);
     }
+    template <typename Address>
+    void SetAddr(const Address&) {
+        static_assert(emu::never<Address>,
+                      "[unsupported] LocalTensor::SetAddr takes CANN's inner address record. "
+                      "Assign one tensor to the other instead.");
+    }
     template <typename Other>
     void SetAddrWithOffset(LocalTensor<Other>& src, uint32_t offset) {
         raw = src[offset].raw.as(raw.dtype);
