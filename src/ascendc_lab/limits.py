@@ -10,6 +10,7 @@ COMPILER_OUTPUT_BYTES = 8 * MIB
 BLOCKS = 65535  # the chip's own limit
 DEVICE_MEMORY_BYTES = 8 * GIB  # all arrays of one launch
 LAUNCH_SECONDS = 60.0  # the default of `timeout=`
+COMMAND_SECONDS = 3600.0  # the default of `ascendc-lab run --timeout`
 OUTPUT_BYTES = 4 * MIB  # what one run may print
 REPORT_BYTES = 256 * MIB  # what the emulator may say about one run
 

@@ -75,7 +75,7 @@ def lookup(recipe: Iterable[object]) -> Entry | None:
             folder = manifest.parent
             inputs = {_restore(name): value for name, value in record["inputs"].items()}
             outputs = {folder / name: value for name, value in record["outputs"].items()}
-            if folder.name == _key(record["inputs"]) and _match(inputs) and _match(outputs):
+            if folder.name == key(record["inputs"]) and _match(inputs) and _match(outputs):
                 mark_used(folder)
                 return Entry(folder, tuple(inputs))
     return None
@@ -141,12 +141,12 @@ def _restore(name: str) -> Path:
     return Path(name.replace(_PACKAGE_WORD, str(PACKAGE), 1))
 
 
-def _key(value: object) -> str:
+def key(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:24]
 
 
 def _home(recipe: Iterable[object]) -> Path:
-    return cache_folder() / "builds" / _key([_portable(part) for part in recipe])
+    return cache_folder() / "builds" / key([_portable(part) for part in recipe])
 
 
 def _build(home: Path, build: Build) -> Entry:
@@ -160,7 +160,7 @@ def _build(home: Path, build: Build) -> Entry:
         files = [file for file in staging.rglob("*") if file.is_file()]
         outputs = {str(file.relative_to(staging)): file_digest(file) for file in files}
         (staging / MANIFEST).write_text(json.dumps({"inputs": inputs, "outputs": outputs}))
-        folder = home / _key(inputs)
+        folder = home / key(inputs)
         shutil.rmtree(folder, ignore_errors=True)
         return Entry(staging.rename(folder), paths)
     finally:

@@ -68,6 +68,7 @@ def run_child(
     environment: Mapping[str, str] | None = None,
     stdin: IO[bytes] | None = None,
     output_bytes: int = limits.OUTPUT_BYTES,
+    echo: bool = False,
     access: Access | None = None,
 ) -> Finished:
     """`environment` adds to ours. A command without `access` is trusted, and never confined."""
@@ -79,9 +80,9 @@ def run_child(
             words,
             cwd=cwd,
             env={**os.environ, **(environment or {})},
-            stdin=stdin or subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stdin=stdin or (None if echo else subprocess.DEVNULL),
+            stdout=None if echo else subprocess.PIPE,
+            stderr=None if echo else subprocess.PIPE,
             start_new_session=True,
         )
     except (OSError, ValueError) as error:
@@ -104,12 +105,12 @@ def run_child(
 def _collect(
     child: subprocess.Popen[bytes], timeout: float | None, output_bytes: int
 ) -> tuple[Ending, bytearray, bytearray]:
-    assert child.stdout and child.stderr
     stdout, stderr = bytearray(), bytearray()
     started = time.monotonic()
     with selectors.DefaultSelector() as pipes:
-        pipes.register(child.stdout, selectors.EVENT_READ, stdout)
-        pipes.register(child.stderr, selectors.EVENT_READ, stderr)
+        if child.stdout and child.stderr:
+            pipes.register(child.stdout, selectors.EVENT_READ, stdout)
+            pipes.register(child.stderr, selectors.EVENT_READ, stderr)
         while True:
             if not pipes.get_map():
                 with suppress(subprocess.TimeoutExpired):

@@ -1,0 +1,103 @@
+"""What every back end offers."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Protocol
+
+from ascendc_lab import limits
+from ascendc_lab.checking.summary import LaunchSummary
+from ascendc_lab.findings import Finding
+from ascendc_lab.language import localized
+from ascendc_lab.toolchain.processes import Finished
+from ascendc_lab.toolchain.target import Binary, Target
+
+if TYPE_CHECKING:
+    from ascendc_lab.profiling import Profile
+
+
+@dataclass(frozen=True)
+class Profiling:
+    timing_only: bool = False  # the emulator skips the arithmetic
+    simulator: bool = False  # CANN's simulator in place of the device
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """One run of a binary."""
+
+    arguments: tuple[str, ...] = ()
+    timeout: float | None = limits.LAUNCH_SECONDS
+    cwd: Path | None = None
+    stdin: IO[bytes] | None = None
+    environment: Mapping[str, str] = field(default_factory=dict)
+    profiling: Profiling | None = None
+    echo: bool = False  # shares our input and output, and keeps none
+    read: tuple[Path, ...] = ()  # what else it may read when confined
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A crash or a time-out is among the findings; nothing is raised."""
+
+    returncode: int
+    stdout: str
+    stderr: str
+    findings: list[Finding]
+    launches: list[LaunchSummary] = field(default_factory=list)  # on the emulator
+    profiles: list[Profile] = field(default_factory=list)
+
+    @property
+    def failed(self) -> bool:
+        return any(finding.severity == "error" for finding in self.findings)
+
+
+class Backend(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def soc(self) -> str: ...
+
+    @property
+    def system_workspace_bytes(self) -> int:
+        """What a launch skips at the start of a `__kfc_workspace__` argument."""
+
+    def build(self, target: Target) -> Binary:
+        """Cached by content. Raises CompileError."""
+
+    def environment(self) -> Mapping[str, str]:
+        """The variables that a binary needs."""
+
+    def run(self, binary: Binary, invocation: Invocation) -> Outcome: ...
+
+
+def abnormal_ending(finished: Finished, timeout: float | None) -> Finding | None:
+    """Explains a run that we stopped or that a signal killed."""
+    if finished.ending == "timeout":
+        message = localized("the run was stopped after {:g} s", "运行超过 {:g} 秒，已被终止")
+        fix = localized(
+            "Look for a loop that never ends. If the work is just long, pass a larger timeout.",
+            "请检查是否有死循环。如果只是计算量大，请增大 timeout。",
+        )
+        return Finding("timeout", "error", None, message.format(timeout), fix)
+    if finished.ending == "output":
+        message = localized("the run printed over {} MiB", "运行输出超过 {} MiB，已被终止")
+        fix = localized(
+            "Look for a loop that never ends, or print from one core and one tile only.",
+            "请检查是否有死循环，或只在一个核、一个分块上打印。",
+        )
+        size = limits.OUTPUT_BYTES // limits.MIB
+        return Finding("output-limit", "error", None, message.format(size), fix)
+    if finished.returncode < 0:
+        message = localized("the program crashed: {}", "程序崩溃：{}")
+        cause = signal.strsignal(-finished.returncode) or f"signal {-finished.returncode}"
+        notes = tuple(line[:300] for line in finished.stderr.strip().splitlines()[-3:])
+        fix = localized(
+            "`ascendc-lab run --gdb` shows where.", "可用 `ascendc-lab run --gdb` 定位。"
+        )
+        return Finding("crash", "error", None, message.format(cause), fix, notes=notes)
+    return None

@@ -1,0 +1,99 @@
+"""Runs programs on the emulator."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from ascendc_lab import limits
+from ascendc_lab.backends.base import Invocation, Outcome, abnormal_ending
+from ascendc_lab.checking.report import Report, read_report
+from ascendc_lab.emulator import programs
+from ascendc_lab.errors import LabError
+from ascendc_lab.findings import Finding
+from ascendc_lab.toolchain import cache
+from ascendc_lab.toolchain.processes import Access, is_confined, run_child
+from ascendc_lab.toolchain.target import Binary, Target
+
+if TYPE_CHECKING:
+    from ascendc_lab.profiling import Profile
+
+
+@dataclass(frozen=True)
+class EmulatorBackend:
+    soc: str
+    name: str = "emulator"
+    system_workspace_bytes: int = 0
+
+    def build(self, target: Target) -> Binary:
+        return programs.build(target)
+
+    def environment(self) -> Mapping[str, str]:
+        return {"ASCENDC_LAB_SOC": self.soc}
+
+    def run(self, binary: Binary, invocation: Invocation) -> Outcome:
+        profiling = invocation.profiling
+        if profiling and profiling.simulator:
+            raise LabError("simulator=True needs the CANN back end; the emulator gives a model.")
+        files = (binary.path, *binary.needs)
+        for file in files:
+            cache.mark_used(file.parent)
+        with TemporaryDirectory(prefix="ascendc-lab-") as name:
+            folder = Path(name)
+            environment = {**self.environment(), "ASCENDC_LAB_REPORT": str(folder / "report")}
+            if profiling:
+                (folder / "profile").mkdir()
+                environment["ASCENDC_LAB_PROFILE"] = str(folder / "profile")
+            if profiling and profiling.timing_only:
+                environment["ASCENDC_LAB_TIMING_ONLY"] = "1"
+            writable = (folder, invocation.cwd) if invocation.cwd else (folder,)
+            finished = run_child(
+                [binary.path, *invocation.arguments],
+                timeout=invocation.timeout,
+                cwd=writable[-1] if is_confined() else invocation.cwd,
+                environment={**environment, "TMPDIR": name, **invocation.environment},
+                stdin=invocation.stdin,
+                echo=invocation.echo,
+                access=Access("program", (*files, *invocation.read), writable),
+            )
+            report = _read_report(folder / "report", binary.target)
+            findings = _with_ending(report.findings, abnormal_ending(finished, invocation.timeout))
+            outcome = Outcome(
+                finished.returncode, finished.stdout, finished.stderr, findings, report.launches
+            )
+            if profiling and report.launches and not outcome.failed:
+                outcome.profiles.extend(_read_profiles(folder / "profile", binary.target))
+        return outcome
+
+
+def _read_report(path: Path, target: Target) -> Report:
+    if path.is_symlink() or not path.is_file():
+        return Report()
+    with path.open(encoding="utf-8", errors="replace") as file:
+        text = file.read(min(path.stat().st_size, limits.REPORT_BYTES))
+    return read_report(text, target.locate)
+
+
+def _with_ending(findings: list[Finding], ending: Finding | None) -> list[Finding]:
+    """The runtime knows the line at which a run ended. We know why it was stopped."""
+    if ending is None:
+        return findings
+    if ending.kind == "crash":
+        explained = any(finding.severity == "error" for finding in findings)
+        return findings if explained else [*findings, ending]
+    for stop in findings:
+        if stop.kind == "timeout":
+            ending = replace(ending, line=stop.line, file=stop.file, labels=stop.labels)
+    return [*(finding for finding in findings if finding.kind != "timeout"), ending]
+
+
+def _read_profiles(folder: Path, target: Target) -> list[Profile]:
+    from ascendc_lab.profiling import read_profiles
+
+    profiles = read_profiles(folder)
+    for profile in profiles:
+        profile.attach_sources(target.texts())
+    return profiles

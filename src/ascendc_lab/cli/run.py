@@ -1,0 +1,95 @@
+"""`ascendc-lab run`: builds and runs a program."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import NoReturn
+
+from ascendc_lab import limits
+from ascendc_lab.backends import Backend, choose_backend
+from ascendc_lab.backends.base import Invocation, Profiling
+from ascendc_lab.errors import LabError
+from ascendc_lab.source.kernels import find_kernels, has_main
+from ascendc_lab.source.masking import code_of
+from ascendc_lab.source.text import Source
+from ascendc_lab.toolchain.options import add_build_options
+from ascendc_lab.toolchain.target import Binary, Target
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [options] FILE [FILE ...] [-- ARGS]"
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="the sources")
+    add_build_options(parser)
+    parser.add_argument("--profile", type=Path, metavar="DIR", help="save msProf files here")
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=limits.COMMAND_SECONDS,
+        metavar="SECONDS",
+        help="stop the program after this long (default: %(default)g)",
+    )
+    parser.add_argument(
+        "--gdb",
+        nargs="?",
+        const="",
+        metavar="LINE",
+        help="debug on the emulator, stopping at LINE or FILE:LINE (default: at each kernel)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    debug = args.gdb is not None
+    if debug and (args.backend == "cann" or args.profile):
+        raise LabError("--gdb works on the emulator, and without --profile.")
+    backend = choose_backend("emulator" if debug else args.backend, args.soc)
+    folders = tuple(Path(folder).absolute() for folder in args.include_dirs)
+    target = Target(tuple(map(Source.from_file, args.files)), dict(args.defines), folders)
+    if not any(has_main(code_of(text)) for text in target.texts().values()):
+        raise LabError(f"{args.files[0]} has no main. Add one, or launch its kernels from Python.")
+    binary = backend.build(replace(target, debug=debug))
+    for warning in binary.warnings:
+        print(warning, file=sys.stderr)
+    if debug:
+        _debug(binary, backend, args.gdb, args.passed_on)
+
+    print(f"Running on {backend.name} ({backend.soc})", file=sys.stderr, flush=True)
+    invocation = Invocation(
+        tuple(args.passed_on),
+        args.timeout,
+        profiling=Profiling() if args.profile else None,
+        echo=True,
+    )
+    outcome = backend.run(binary, invocation)
+    for finding in outcome.findings:
+        print(f"\n{finding}", file=sys.stderr)
+    if outcome.failed:
+        return 1
+    if args.profile and not outcome.returncode:
+        from ascendc_lab.profiling import save_profiles
+
+        if not outcome.profiles:
+            raise LabError("The program launched no kernel, so there is nothing to profile.")
+        print(*outcome.profiles, sep="\n\n", file=sys.stderr)
+        print(f"Saved in {save_profiles(outcome.profiles, args.profile)}", file=sys.stderr)
+    return outcome.returncode
+
+
+def _debug(binary: Binary, backend: Backend, place: str, arguments: list[str]) -> NoReturn:
+    gdb = shutil.which("gdb")
+    if not gdb:
+        raise LabError("gdb was not found. Install it: `sudo apt install gdb`, or with conda.")
+    if place.isdigit():
+        places = [f"-source '{binary.target.sources[0].name}' -line {place}"]
+    else:
+        texts = binary.target.texts().values()
+        kernels = [kernel.name for text in texts for kernel in find_kernels(code_of(text))]
+        places = [place] if place else kernels or ["main"]
+    commands = ["set breakpoint pending on", *(f"break {one}" for one in places), "run"]
+    options = [word for command in commands for word in ("-ex", command)]
+    words = [gdb, "-q", *options, "--args", str(binary.path), *arguments]
+    os.execve(gdb, words, {**os.environ, **backend.environment()})

@@ -1,0 +1,69 @@
+"""Builds a learner's program or shared library against the emulator."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ascendc_lab.emulator.libraries import link_flags, runtime_library, shared_object_flags
+from ascendc_lab.emulator.units import Unit
+from ascendc_lab.toolchain import cache
+from ascendc_lab.toolchain.compiler import find_compiler
+from ascendc_lab.toolchain.diagnostics import explained, warnings_in
+from ascendc_lab.toolchain.processes import is_confined
+from ascendc_lab.toolchain.target import Binary, Target
+
+# The twin repeats the host's globals. Their constructors must run once, in the main pass.
+_NO_CONSTRUCTORS = """SECTIONS {
+  /DISCARD/ : { *(.init_array .init_array.* .ctors .ctors.* .fini_array .fini_array.*) }
+} INSERT AFTER .text;
+"""
+
+
+@dataclass(frozen=True)
+class Object:
+    path: Path
+    messages: str
+    twin: Path | None
+
+
+def build(target: Target) -> Binary:
+    runtime = runtime_library()
+    with explained(target):
+        objects = [compile_unit(Unit(source, target)) for source in target.sources]
+        libraries = [*target.libraries, runtime]
+        path = link([one.path for one in objects], libraries, target.link_flags, target.shared)
+    warnings = warnings_in("".join(one.messages for one in objects), target)
+    return Binary(path, target, warnings, (*libraries, *(one.twin for one in objects if one.twin)))
+
+
+def compile_unit(unit: Unit) -> Object:
+    twin = None
+    if unit.needs_cube_twin:
+        script = cache.cached_text("twin.ld", _NO_CONSTRUCTORS)
+        flags = ["-Wl,-Bsymbolic", "-T", str(script)]
+        twin = link([unit.compile(cube_pass=True).path], [], flags, shared=True)
+    compiled = unit.compile(cube_pass=unit.runs_on_cube_only, twin=twin)
+    return Object(compiled.path, compiled.messages, twin)
+
+
+def link(
+    objects: Sequence[Path], libraries: Sequence[Path], flags: Sequence[str], shared: bool
+) -> Path:
+    compiler = find_compiler()
+    arguments = [*map(str, objects), *link_flags(libraries), *flags, "-pthread"]
+    files = [Path(word) for word in arguments if word[:1] == "/" and Path(word).is_file()]
+    folders = [Path(word[2:]) for word in flags if word.startswith("-L/")]
+    # A shared library's name is unique, so that one process can load any number of them.
+    file = f"lib{cache.key(arguments)}.so" if shared else "program"
+    if shared:
+        arguments += ["-shared", *shared_object_flags(file)]
+    else:
+        arguments += ["-rdynamic", "-Wl,--allow-shlib-undefined"]
+
+    def run_linker(folder: Path) -> list[Path]:
+        compiler.run([*arguments, "-o", file], folder, [*files, *folders])
+        return [path for path in files if not path.is_relative_to(cache.cache_folder())]
+
+    return cache.cached([file, compiler, is_confined(), *arguments], run_linker).folder / file

@@ -1,0 +1,98 @@
+"""The shared memory through which a launch's arguments reach host/main.cpp, and come back."""
+
+from __future__ import annotations
+
+import os
+import struct
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascendc_lab.errors import LabError
+from ascendc_lab.program.arguments import Argument, Buffer, buffers_of
+from ascendc_lab.program.types import dtype_code
+
+_HEADER = struct.Struct("=5Qq80s")
+_BUFFER = struct.Struct("=7Q72s")
+_ARGUMENT = struct.Struct("=qQ")
+_ALIGNMENT = 4096
+
+
+@contextmanager
+def exchange_file(*, named: bool) -> Iterator[IO[bytes]]:
+    """An unnamed file cannot be left behind, but a profiler needs a name to pass on."""
+    if not named and hasattr(os, "memfd_create"):
+        with os.fdopen(os.memfd_create("ascendc-lab"), "r+b") as memory:
+            yield memory
+    else:
+        with tempfile.NamedTemporaryFile(prefix="ascendc-lab-") as file:
+            yield file
+
+
+class Exchange:
+    def __init__(self, file: IO[bytes], arguments: Sequence[Argument]) -> None:
+        self._file = file
+        self._arguments = arguments
+        self._buffers = buffers_of(arguments)
+        self._offsets: dict[Argument, int] = {}
+        self._end = _HEADER.size + (_BUFFER.size + _ARGUMENT.size) * len(arguments)
+        for argument in arguments:
+            if argument not in self._offsets:
+                self._offsets[argument] = self._end = -(-self._end // _ALIGNMENT) * _ALIGNMENT
+                self._end += len(_bytes_of(argument))
+
+    def send(self, kernel: int, blocks: int, system_workspace_bytes: int) -> None:
+        table = _HEADER.pack(kernel, blocks, len(self._buffers), len(self._arguments), 0, 0, b"")
+        for buffer in self._buffers:
+            table += _BUFFER.pack(
+                self._offsets[buffer],
+                buffer.array.nbytes,
+                system_workspace_bytes * buffer.is_system_workspace,
+                dtype_code(buffer.array.dtype),
+                buffer.is_empty,
+                buffer.must_be_written,
+                0,
+                buffer.name.encode()[:71],
+            )
+        for argument in self._arguments:
+            index = self._buffers.index(argument) if isinstance(argument, Buffer) else -1
+            table += _ARGUMENT.pack(index, self._offsets[argument])
+        try:
+            self._file.truncate(self._end)
+            self._file.write(table)
+            for argument, offset in self._offsets.items():
+                if not (isinstance(argument, Buffer) and argument.is_empty):
+                    self._file.seek(offset)
+                    self._file.write(_bytes_of(argument))
+            self._file.flush()
+        except OSError as error:
+            raise LabError(f"No room for the launch's arrays: {error.strerror}.") from error
+
+    def status(self) -> tuple[bool, int, str]:
+        """Whether the host program reached its end; else an ACL error code and its call."""
+        *_, finished, error, call = _HEADER.unpack(self._read(0, _HEADER.size))
+        return bool(finished), error, call.partition(b"\0")[0].decode(errors="replace")
+
+    def changed(self) -> list[Buffer]:
+        rows = _BUFFER.iter_unpack(self._read(_HEADER.size, _BUFFER.size * len(self._buffers)))
+        return [buffer for buffer, row in zip(self._buffers, rows, strict=True) if row[6]]
+
+    def receive(self, buffer: Buffer, into: NDArray[Any]) -> NDArray[Any]:
+        view = into.reshape(-1).view(np.uint8).data
+        done = 0
+        while count := os.preadv(self._file.fileno(), [view[done:]], self._offsets[buffer] + done):
+            done += count
+        return into
+
+    def _read(self, offset: int, size: int) -> bytes:
+        return os.pread(self._file.fileno(), size, offset).ljust(size, b"\0")
+
+
+def _bytes_of(argument: Argument) -> memoryview:
+    if isinstance(argument, bytes):
+        return memoryview(argument)
+    return argument.array.reshape(-1).view(np.uint8).data

@@ -1,0 +1,101 @@
+"""Generates the host code that launches kernels for Python."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from ascendc_lab.source.kernels import KernelDefinition, Parameter
+from ascendc_lab.source.text import Source
+
+_HOST = Path(__file__).with_name("host")
+_PLAIN_TYPE = re.compile(
+    r"(?:[\s*&]|\b(?:const|volatile|__gm__|__restrict__|__restrict|GM_ADDR|void|bool|char|short|int"
+    r"|long|signed|unsigned|float|double|half|bfloat16_t|size_t|u?int\d+_t)\b)*"
+)
+_SHORT_FLOATS = """
+template <> inline constexpr const char* short_float<half> = "[\\"float16\\"]";
+template <> inline constexpr const char* short_float<bfloat16_t> = "[\\"bfloat16\\"]";
+"""
+_FIELD = """template <typename T> auto field_{name}(int) -> decltype(void(&T::{name})) {{
+    describe_field<T>("{name}", &T::{name});
+}}
+template <typename T> void field_{name}(...) {{}}
+"""
+
+
+@dataclass(frozen=True)
+class Instance:
+    """A kernel, with its template arguments if it needs any."""
+
+    definition: KernelDefinition
+    template_arguments: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.definition.name + self.angle_brackets
+
+    @property
+    def angle_brackets(self) -> str:
+        return "" if self.template_arguments is None else f"<{self.template_arguments}>"
+
+
+def may_be_struct(parameter: Parameter) -> bool:
+    return not _PLAIN_TYPE.fullmatch(parameter.type)
+
+
+@cache
+def host_main() -> Source:
+    text = (_HOST / "main.cpp").read_text(encoding="utf-8")
+    return Source("", "<host>", epilogue=text.replace('#include "launcher.h"', _launcher()))
+
+
+def with_launchers(
+    source: Source, instances: Sequence[Instance], fields: Sequence[str], has_main: bool
+) -> Source:
+    """`source`, followed by the table of kernels that host/main.cpp reads."""
+    entries = "".join(
+        f"&::{one.definition.scope}ascendc_lab_launcher_{number}::kernel, "
+        for number, one in enumerate(instances)
+    )
+    calls = "".join(f" field_{name}<T>(0);" for name in fields)
+    epilogue = [
+        _launcher(),
+        f"namespace ascendc_lab {{{_SHORT_FLOATS}",
+        *(_FIELD.format(name=name) for name in fields),
+        f"template <typename T> void describe_fields() {{{calls} }}\n}}",
+        *(_wrapper(instance, number) for number, instance in enumerate(instances)),
+        f"const ascendc_lab::Kernel* const ascendc_lab::kernels[] = {{{entries}nullptr}};\n",
+    ]
+    prologue = "#define main ascendc_lab_own_main\n" if has_main else ""
+    return source.with_generated(prologue, "\n".join(epilogue))
+
+
+@cache
+def _launcher() -> str:
+    return (_HOST / "launcher.h").read_text(encoding="utf-8")
+
+
+def _wrapper(instance: Instance, number: int) -> str:
+    """An ordinary host function with the kernel's parameters, as CANN's samples write it."""
+    kernel = instance.definition
+    template = "" if kernel.template is None else f"template <{kernel.template}> "
+    declared = "".join(f", {one.type} {one.name}" for one in kernel.parameters)
+    passed = ", ".join(one.name + "..." * one.is_pack for one in kernel.parameters)
+    wrapper = f"ascendc_lab_launch_{number}"
+    address = f"&{wrapper}{instance.angle_brackets}"
+    return "\n".join(
+        [
+            *(f"{opening} {{" for opening in kernel.namespaces),
+            f"{template}void {wrapper}(uint32_t lab_blocks, void* lab_stream{declared}) {{",
+            f"    {instance.name}<<<lab_blocks, 0, lab_stream>>>({passed});",
+            "}",
+            f"constexpr auto {wrapper}_address = {address};",
+            f"using ascendc_lab_launcher_{number} = ::ascendc_lab::Launcher<",
+            f"    std::remove_const_t<decltype({wrapper}_address)>, {wrapper}_address>;",
+            "}" * len(kernel.namespaces),
+        ]
+    )

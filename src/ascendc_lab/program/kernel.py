@@ -1,0 +1,143 @@
+"""A `__global__` function as a Python object: `kernel[blocks](arguments)`."""
+
+from __future__ import annotations
+
+import numbers
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import numpy as np
+
+from ascendc_lab import limits
+from ascendc_lab.backends.base import Invocation, Outcome, Profiling
+from ascendc_lab.errors import LabError
+from ascendc_lab.language import localized
+from ascendc_lab.program.arguments import match_values
+from ascendc_lab.program.host_code import Instance
+from ascendc_lab.program.launcher import Launcher
+from ascendc_lab.program.run import Run
+from ascendc_lab.program.types import c_name, describe_value
+from ascendc_lab.source.kernels import Parameter
+
+if TYPE_CHECKING:
+    from ascendc_lab.profiling import Profile
+
+
+@dataclass(frozen=True, repr=False)
+class Kernel:
+    _instance: Instance
+    _launcher_for: Callable[[Instance], Launcher]
+
+    @property
+    def name(self) -> str:
+        return self._instance.name
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self._instance.definition.parameters
+
+    def specialize(self, *arguments: Any) -> Kernel:
+        """Fixes the template arguments: NumPy types, integers, booleans or C++ text."""
+        if self._instance.definition.template is None:
+            raise LabError(f"{self.name} is not a template.")
+        spelt = ", ".join(map(spell_in_cpp, arguments))
+        return replace(self, _instance=replace(self._instance, template_arguments=spelt))
+
+    def __getitem__(self, blocks: int) -> Launch:
+        is_count = isinstance(blocks, numbers.Integral) and not isinstance(blocks, bool)
+        if not is_count or not 1 <= blocks <= limits.BLOCKS:
+            pattern = localized(
+                "In {}[blocks], the block count is an integer from 1 to {}, but {} was given.",
+                "{}[blocks] 中的 blocks 应为 1 到 {} 的整数，但传入的是 {}。",
+            )
+            raise LabError(pattern.format(self.name, limits.BLOCKS, describe_value(blocks)))
+        return Launch(self, int(blocks))
+
+    def __call__(self, *values: Any, **options: Any) -> NoReturn:
+        pattern = localized(
+            "Give the block count first, as in {}[8](...).", "请先给出核数，如 {}[8](...)。"
+        )
+        raise LabError(pattern.format(self.name))
+
+    def __repr__(self) -> str:
+        parameters = ", ".join(f"{one.type} {one.name}" for one in self.parameters)
+        return f"{self.name}[blocks]({parameters})"
+
+    def _run(
+        self, blocks: int, values: Sequence[Any], invocation: Invocation
+    ) -> tuple[Run, Outcome]:
+        match_values(self.name, self.parameters, values)
+        instance = self._instance
+        if instance.definition.template is not None and instance.template_arguments is None:
+            instance = self.specialize(*self._deduce_types(values))._instance
+        return self._launcher_for(instance).launch(instance, blocks, values, invocation)
+
+    def _deduce_types(self, values: Sequence[Any]) -> list[np.dtype[Any]]:
+        """The leading template types that a `T*` or `T` parameter shows."""
+        shown: dict[str, np.dtype[Any]] = {}
+        pairs = sorted(
+            zip(self.parameters, values, strict=True), key=lambda p: "*" not in p[0].type
+        )
+        for parameter, value in pairs:
+            if isinstance(value, np.ndarray | np.generic):
+                bare = re.sub(r"\b(const|__\w+)\b|[\s*&]", "", parameter.type)
+                shown.setdefault(bare, value.dtype)
+        wanted = self._instance.definition.template_parameters
+        count = next((at for at, one in enumerate(wanted) if one.name not in shown), len(wanted))
+        if unknown := [one.name for one in wanted[count:] if not one.is_optional]:
+            raise LabError(
+                f"{self.name} is a template, and its arguments do not show {', '.join(unknown)}. "
+                f"Write {self.name}.specialize({', '.join(one.name for one in wanted)})"
+                "[blocks](...), with NumPy types such as np.float16 for the types."
+            )
+        return [shown[one.name] for one in wanted[:count]]
+
+
+@dataclass(frozen=True, repr=False)
+class Launch:
+    kernel: Kernel
+    blocks: int
+
+    def __call__(self, *values: Any, timeout: float = limits.LAUNCH_SECONDS) -> Run:
+        """Arrays change in place, unless the launch fails."""
+        return self.kernel._run(self.blocks, values, Invocation(timeout=checked_timeout(timeout)))[
+            0
+        ]
+
+    def profile(
+        self,
+        *values: Any,
+        timeout: float = limits.LAUNCH_SECONDS,
+        timing_only: bool = False,
+        simulator: bool = False,
+    ) -> Profile:
+        """Launches, and returns the profile. With `timing_only`, nothing is computed."""
+        profiling = Profiling(timing_only, simulator)
+        invocation = Invocation(timeout=checked_timeout(timeout), profiling=profiling)
+        return self.kernel._run(self.blocks, values, invocation)[1].profiles[-1]
+
+    def __repr__(self) -> str:
+        return repr(self.kernel).replace("[blocks]", f"[{self.blocks}]", 1)
+
+
+def checked_timeout(seconds: object) -> float:
+    if not isinstance(seconds, numbers.Real) or not float(seconds) > 0:
+        raise LabError(f"`timeout` takes a positive number of seconds, not {seconds!r}.")
+    return float(seconds)
+
+
+def spell_in_cpp(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    if isinstance(value, numbers.Integral):
+        return str(int(value))
+    is_type = isinstance(value, np.dtype) or (
+        isinstance(value, type) and issubclass(value, np.generic)
+    )
+    if is_type and (name := c_name(np.dtype(value))):
+        return name
+    raise LabError(f"A template argument is a NumPy type, an integer or C++ text, not {value!r}.")

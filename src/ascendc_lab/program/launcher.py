@@ -1,0 +1,114 @@
+"""A built host program, and launches through it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ascendc_lab.backends import Backend
+from ascendc_lab.backends.acl_errors import explain_acl_error
+from ascendc_lab.backends.base import Invocation, Outcome
+from ascendc_lab.errors import LabError
+from ascendc_lab.findings import Finding
+from ascendc_lab.language import localized
+from ascendc_lab.program.arguments import Buffer, convert
+from ascendc_lab.program.exchange import Exchange, exchange_file
+from ascendc_lab.program.host_code import Instance
+from ascendc_lab.program.run import Run, conclude
+from ascendc_lab.program.types import Type, read_type
+from ascendc_lab.toolchain.target import Target
+
+
+class Executable:
+    """A binary that is built again if the cache drops it."""
+
+    def __init__(self, backend: Backend, target: Target) -> None:
+        self.backend = backend
+        self.binary = backend.build(target)
+
+    def run(self, invocation: Invocation) -> Outcome:
+        if not self.binary.exists():
+            self.binary = self.backend.build(self.binary.target)
+        return self.backend.run(self.binary, invocation)
+
+
+class Launcher(Executable):
+    def __init__(self, backend: Backend, target: Target, instances: Sequence[Instance]) -> None:
+        super().__init__(backend, target)
+        self._instances = list(instances)
+        self._types: list[list[Type]] | None = None
+
+    def launch(
+        self, instance: Instance, blocks: int, values: Sequence[Any], invocation: Invocation
+    ) -> tuple[Run, Outcome]:
+        index = self._instances.index(instance)
+        parameters = instance.definition.parameters
+        arguments = convert(parameters, self._parameter_types(invocation)[index], values)
+        arrays = {
+            parameter.name: argument.array
+            for parameter, argument in zip(parameters, arguments, strict=True)
+            if isinstance(argument, Buffer)
+        }
+        profiling = invocation.profiling
+        named = profiling is not None and self.backend.name == "cann"
+        with exchange_file(named=named) as file:
+            exchange = Exchange(file, arguments)
+            exchange.send(index, blocks, self.backend.system_workspace_bytes)
+            words = (file.name if named else "-",)
+            outcome = self.run(replace(invocation, arguments=words, stdin=file))
+            if not outcome.failed:
+                outcome.findings.extend(_unfinished(outcome, *exchange.status()))
+            changed = [] if profiling and profiling.timing_only else exchange.changed()
+            if outcome.failed:
+                for buffer in changed:
+                    arrays[buffer.name] = exchange.receive(buffer, np.empty_like(buffer.array))
+            else:
+                _check_writable(changed)
+                for buffer in changed:
+                    exchange.receive(buffer, buffer.array)
+        run = Run.of(instance.name, self.backend, outcome, blocks=blocks, arrays=arrays)
+        return conclude(run), outcome
+
+    def _parameter_types(self, invocation: Invocation) -> list[list[Type]]:
+        if self._types is None:
+            outcome = self.run(Invocation(timeout=invocation.timeout))
+            if not outcome.failed:
+                try:
+                    kernels = json.loads(outcome.stdout.splitlines()[-1])[:-1]
+                    self._types = [list(map(read_type, types[:-1])) for types in kernels]
+                    counts = [len(one.definition.parameters) for one in self._instances]
+                    if counts == list(map(len, self._types)):
+                        return self._types
+                except (ValueError, LookupError, TypeError, RecursionError):
+                    pass
+                outcome.findings.extend(_unfinished(outcome, False, 0, ""))
+            self._types = None
+            conclude(Run.of(self._instances[0].name, self.backend, outcome))
+        return self._types or []
+
+
+def _unfinished(outcome: Outcome, finished: bool, error: int, call: str) -> list[Finding]:
+    if error:
+        return [explain_acl_error(call, error)]
+    if finished and not outcome.returncode:
+        return []
+    pattern = localized(
+        "the program exited with status {} before the launch was complete",
+        "程序在核函数完成之前退出，退出码 {}",
+    )
+    fix = localized(
+        "Leave a kernel with `return`, not exit().", "请用 return 离开核函数，不要调用 exit()。"
+    )
+    notes = tuple(line[:300] for line in outcome.stderr.strip().splitlines()[-3:])
+    message = pattern.format(outcome.returncode)
+    return [Finding("crash", "error", None, message, "" if notes else fix, notes=notes)]
+
+
+def _check_writable(changed: Sequence[Buffer]) -> None:
+    for buffer in changed:
+        if not buffer.array.flags.writeable:
+            raise LabError(f"The kernel wrote to `{buffer.name}`, which is read-only. Pass a copy.")

@@ -1,0 +1,195 @@
+"""`lab.compile` and what it returns."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ascendc_lab import limits
+from ascendc_lab.backends import Backend, choose_backend
+from ascendc_lab.backends.base import Invocation, Outcome, Profiling
+from ascendc_lab.emulator.units import Unit
+from ascendc_lab.errors import LabError
+from ascendc_lab.findings import Finding
+from ascendc_lab.program.host_code import Instance, host_main, may_be_struct, with_launchers
+from ascendc_lab.program.kernel import Kernel, checked_timeout, spell_in_cpp
+from ascendc_lab.program.launcher import Executable, Launcher
+from ascendc_lab.program.run import Run, conclude, show_warnings
+from ascendc_lab.source.kernels import KernelDefinition, find_kernels, has_main
+from ascendc_lab.source.masking import code_of
+from ascendc_lab.source.structs import possible_fields
+from ascendc_lab.source.text import Source
+from ascendc_lab.toolchain.compiler import BuildFailed
+from ascendc_lab.toolchain.processes import is_confined
+from ascendc_lab.toolchain.target import Target
+
+if TYPE_CHECKING:
+    from ascendc_lab.profiling import Profile
+
+PathLike = str | os.PathLike[str]
+
+
+def compile(
+    source: PathLike | Source,
+    backend: str = "auto",
+    soc: str | None = None,
+    defines: Mapping[str, object] | None = None,
+    include_dirs: Iterable[PathLike] = (),
+) -> Program:
+    """Builds Ascend C, given as text or as the Path of a file."""
+    return Program(make_target([source], defines, include_dirs), choose_backend(backend, soc))
+
+
+def make_target(
+    sources: Iterable[PathLike | Source],
+    defines: Mapping[str, object] | None = None,
+    include_dirs: Iterable[PathLike] = (),
+) -> Target:
+    if isinstance(include_dirs, str | os.PathLike):
+        include_dirs = [include_dirs]
+    folders = tuple(Path(folder).absolute() for folder in include_dirs)
+    for folder in folders:
+        if not folder.is_dir():
+            raise LabError(f"The include folder {folder} does not exist.")
+    if not isinstance(defines, Mapping | None):
+        raise LabError('`defines` takes a dict, such as {"TILE": 128}.')
+    spelt = {name: _define(name, value) for name, value in (defines or {}).items()}
+    return Target(tuple(map(_as_source, sources)), spelt, folders)
+
+
+class Kernels(dict[str, Kernel]):
+    """A program's kernels by name. `kernels["add<half>"]` fixes a template's arguments."""
+
+    def __missing__(self, name: str) -> Kernel:
+        found = re.fullmatch(r"([\w:]+)\s*<(.*)>", str(name))
+        if found and found[1] in self:
+            return self[found[1]].specialize(found[2])
+        raise NoSuchKernel(f"There is no kernel {name!r}. The source has: {', '.join(self) or '-'}")
+
+
+class NoSuchKernel(LabError, KeyError):
+    __str__ = LabError.__str__
+
+
+class Program:
+    """The kernels are those of the target's first source."""
+
+    def __init__(self, target: Target, backend: Backend) -> None:
+        self._target = target
+        self._backend = backend
+        self._launchers: dict[Instance, Launcher] = {}
+        self.has_main = any(has_main(code_of(text)) for text in target.texts().values())
+        definitions = self._find_kernels()
+        self._plain = [Instance(one) for one in definitions.values() if one.template is None]
+        self.kernels = Kernels(
+            {name: Kernel(Instance(one), self._launcher) for name, one in definitions.items()}
+        )
+        if self.has_main:
+            self._executable = Executable(backend, target)
+        else:
+            self._executable = self._build_launcher(self._plain)
+        self.findings: list[Finding] = list(self._executable.binary.warnings)
+        show_warnings(self.findings)
+
+    @property
+    def backend(self) -> str:
+        return self._backend.name
+
+    @property
+    def soc(self) -> str:
+        return self._backend.soc
+
+    def run(
+        self, *arguments: object, timeout: float = limits.LAUNCH_SECONDS, cwd: Path | None = None
+    ) -> Run:
+        """Runs the source's own `main`. A status other than 0 is returned, not raised."""
+        return self._run_main(arguments, timeout, cwd, None)[0]
+
+    def profile(
+        self, *arguments: object, timeout: float = limits.LAUNCH_SECONDS, cwd: Path | None = None
+    ) -> list[Profile]:
+        """Runs the source's own `main`, and returns a profile of each launch."""
+        return self._run_main(arguments, timeout, cwd, Profiling())[1].profiles
+
+    def __repr__(self) -> str:
+        names = [*self.kernels, *["main"] * self.has_main]
+        return f"<Program for {self.backend} ({self.soc}): {', '.join(names) or 'no kernels'}>"
+
+    def _run_main(
+        self, words: Sequence[object], timeout: float, cwd: Path | None, profiling: Profiling | None
+    ) -> tuple[Run, Outcome]:
+        if not self.has_main:
+            raise LabError("This source has no main. Launch a kernel, as in kernels[name][8](...).")
+        invocation = Invocation(
+            tuple(map(str, words)),
+            checked_timeout(timeout),
+            Path(cwd).absolute() if cwd else None,
+            profiling=profiling,
+        )
+        outcome = self._executable.run(invocation)
+        return conclude(Run.of("main", self._backend, outcome)), outcome
+
+    def _find_kernels(self) -> dict[str, KernelDefinition]:
+        found = [one for one in find_kernels(self._code(expanded=False)) if one.template != ""]
+        counts = Counter(one.name for one in found)
+        names = [one.name if counts[one.name] == 1 else one.scope + one.name for one in found]
+        # Python cannot choose between overloads, so only C++ can launch them.
+        return {name: one for name, one in zip(names, found, strict=True) if names.count(name) == 1}
+
+    def _code(self, *, expanded: bool) -> str:
+        unit = Unit(self._target.sources[0], self._target)
+        try:
+            return code_of(unit.preprocessed() if expanded else unit.text_with_kernels())
+        except BuildFailed:
+            # The build will explain the error, unless CANN has a header that the emulator lacks.
+            return code_of("\n".join(self._target.texts().values()))
+
+    def _launcher(self, instance: Instance) -> Launcher:
+        if instance not in self._launchers:
+            self._build_launcher(self._plain if instance in self._plain else [instance])
+        return self._launchers[instance]
+
+    def _build_launcher(self, instances: Sequence[Instance]) -> Launcher:
+        types = [
+            f"{parameter.type} {instance.template_arguments or ''} {instance.definition.template}"
+            for instance in instances
+            for parameter in instance.definition.parameters
+            if may_be_struct(parameter)
+        ]
+        fields = possible_fields(self._code(expanded=True), types) if types else []
+        first, *others = self._target.sources
+        sources = (with_launchers(first, instances, fields, self.has_main), *others, host_main())
+        launcher = Launcher(self._backend, replace(self._target, sources=sources), instances)
+        self._launchers |= dict.fromkeys(instances, launcher)
+        return launcher
+
+
+def _as_source(source: PathLike | Source) -> Source:
+    if isinstance(source, Source):
+        return source
+    if isinstance(source, os.PathLike):
+        return Source.from_file(Path(source))
+    if not isinstance(source, str):
+        raise LabError(f"A source is text or a Path, not {type(source).__name__}.")
+    if re.fullmatch(r"[^\n;{#]*\.(asc|cpp|cc|cce|h)", source[:4096]):
+        raise LabError(f"A str is taken as source text. For the file, pass Path({source!r}).")
+    return Source.from_text(source, folder=None if is_confined() else Path.cwd())
+
+
+def _define(name: Any, value: object) -> str:
+    if not isinstance(name, str) or not name.isidentifier():
+        raise LabError(f"{name!r} is not a name for a macro.")
+    if value is None or isinstance(value, bool):
+        return "0" if value is False else "1"
+    if isinstance(value, type | np.dtype):
+        return spell_in_cpp(value)
+    if re.search(r"[\n\0]", str(value)):
+        raise LabError(f"The value of the macro {name} must be one line of text.")
+    return str(value)

@@ -1,0 +1,1 @@
+"""Reads Ascend C source: its text, includes, kernels, launches and structs."""

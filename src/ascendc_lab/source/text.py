@@ -1,0 +1,64 @@
+"""One translation unit of the learner's."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ascendc_lab import limits
+from ascendc_lab.errors import LabError
+
+
+@dataclass(frozen=True)
+class Source:
+    """`name` is what the compiler calls the text; quoted includes are sought in `folder`."""
+
+    text: str
+    name: str = "kernel.asc"
+    folder: Path | None = None
+    prologue: str = ""  # generated code before the text
+    epilogue: str = ""  # generated code after it
+
+    @staticmethod
+    def from_text(text: str, name: str = "kernel.asc", folder: Path | None = None) -> Source:
+        _check_size(len(text), name)
+        if "\0" in text:
+            raise LabError(f"{name} holds NUL bytes. Is it UTF-16, or not text? Save it as UTF-8.")
+        return Source(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), name, folder)
+
+    @staticmethod
+    def from_file(path: Path) -> Source:
+        path = path.absolute()
+        return Source.from_text(read_source_file(path), str(path), path.parent)
+
+    def with_generated(self, prologue: str, epilogue: str) -> Source:
+        return replace(self, prologue=prologue, epilogue=epilogue)
+
+    def for_compiler(self) -> str:
+        name = re.sub(r'["\\]', r"\\\g<0>", self.name).replace("\n", r"\n")
+        text = f'{self.prologue}#line 1 "{name}"\n{self.text}\n'
+        return f'{text}\n#line 1 "<generated>"\n{self.epilogue}' if self.epilogue else text
+
+
+def read_source_file(path: Path) -> str:
+    """Bytes that are not UTF-8, as in a GBK comment, survive a later `write_source_file`."""
+    if not path.is_file():
+        raise LabError(f"There is no source file {path}.")
+    try:
+        _check_size(path.stat().st_size, path.name)
+        return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+    except OSError as error:
+        raise LabError(f"Could not read {path}: {error.strerror}.") from error
+
+
+def write_source_file(path: Path, text: str) -> None:
+    path.write_text(text, encoding="utf-8", errors="surrogateescape")
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > limits.SOURCE_BYTES:
+        raise LabError(
+            f"{name} has {size:,} bytes, and a source may have {limits.SOURCE_BYTES:,}. "
+            "Pass large tables as arrays."
+        )

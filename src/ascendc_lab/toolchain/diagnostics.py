@@ -1,0 +1,126 @@
+"""Turns what g++, clang or bisheng printed into findings at the learner's lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ascendc_lab.errors import CompileError
+from ascendc_lab.findings import Finding, Severity
+from ascendc_lab.language import localized
+from ascendc_lab.toolchain.compiler import BuildFailed
+from ascendc_lab.toolchain.target import Target
+
+_LINE = re.compile(
+    r"^(?:In file included from |\s+from )?(?P<file>.+?):(?P<line>\d+)(?::\d+)?[:,]\s*"
+    r"(?:(?:fatal )?(?P<level>error|warning|note): )?(?P<text>.*)$",
+    re.MULTILINE,
+)
+_ASSERTION = re.compile(
+    r"""static.assert(?:ion)? failed(?: due to requirement '.*?'(?=:? ["\[A-Za-z_]))?:? """
+    r'"?(?:\[(?P<kind>[a-z-]+)\] )?(?P<text>.*?)"?$'
+)
+_UNDEFINED = re.compile(r"undefined (?:reference to [`']|symbol: )([^'\n]+)")
+_NOISE = re.compile(r" ?\[with .*\]| \{aka '[^']*'\}| \(aka '[^']*'\)|, emu::Site| \[-[Wf][^]]*\]$")
+_MOST_WARNINGS = 10
+_LONGEST_MESSAGE = 600
+
+
+@dataclass(frozen=True)
+class _Line:
+    file: str
+    line: int
+    level: str | None
+    text: str
+
+
+@contextmanager
+def explained(target: Target) -> Iterator[None]:
+    """Raises a failed build of `target` as a CompileError."""
+    try:
+        yield
+    except BuildFailed as failure:
+        raise CompileError([first_error(str(failure), target)]) from None
+
+
+def first_error(output: str, target: Target) -> Finding:
+    """Later errors mostly follow from the first, so they are left out."""
+    lines = _parse(output)
+    for index, line in enumerate(lines):
+        if line.level == "error":
+            return _finding("error", line, _context(lines, index), target)
+    if missing := _UNDEFINED.search(output):
+        message = localized("{} is used but never defined", "{} 被使用，但没有定义")
+        fix = localized("Define it, or add the file that does.", "请定义它，或加入定义它的文件。")
+        return Finding("compile-error", "error", None, message.format(missing[1]), fix)
+    errors = re.findall(r"(?:error: |ld: )(.*)", output)
+    return Finding("compile-error", "error", None, _shorten(errors[0] if errors else output))
+
+
+def warnings_in(output: str, target: Target) -> tuple[Finding, ...]:
+    """Only those in the learner's own files."""
+    own = (line for line in _parse(output) if line.level == "warning")
+    findings = (_finding("warning", one, [], target) for one in own if target.is_learners(one.file))
+    return tuple(dict.fromkeys(findings))[:_MOST_WARNINGS]
+
+
+def _parse(output: str) -> list[_Line]:
+    return [
+        _Line(found["file"], int(found["line"]), found["level"], found["text"])
+        for found in _LINE.finditer(output)
+    ]
+
+
+def _context(lines: Sequence[_Line], index: int) -> list[_Line]:
+    """The chain of templates and macros that led to an error, innermost first.
+
+    g++ lists it before the error and clang after. The chain of includes comes last.
+    """
+    start = end = index
+    while start and lines[start - 1].level is None:
+        start -= 1
+    while end + 1 < len(lines) and lines[end + 1].level in (None, "note"):
+        end += 1
+    return sorted([*lines[start:index], *lines[index + 1 : end + 1]], key=lambda one: not one.text)
+
+
+def _finding(severity: Severity, line: _Line, context: Sequence[_Line], target: Target) -> Finding:
+    kind, message, fix = f"compile-{severity}", line.text, ""
+    if assertion := _ASSERTION.match(message):
+        kind, message = assertion["kind"] or kind, assertion["text"]
+        if assertion["kind"]:
+            message, _, fix = message.partition(". ")
+    else:
+        fix = _advice(message)
+    own = next((one for one in [line, *context] if target.is_learners(one.file)), None)
+    if own is None:
+        return Finding(kind, severity, None, _shorten(message), fix)
+    place = target.locate(own.file, own.line)
+    return Finding(kind, severity, place.line, _shorten(message), fix, place.file, (place,))
+
+
+def _advice(message: str) -> str:
+    if re.search(r"stray '\\3|extended character|non-ASCII|Unicode character|U\+FF", message):
+        return localized(
+            "Look for full-width punctuation, such as ； ， （ ）, outside comments.",
+            "请检查注释之外是否有全角标点，如 ； ， （ ）。",
+        )
+    if re.search(r"'AscendC' has not been declared|undeclared identifier 'AscendC'", message) or (
+        re.search(r"in namespace 'AscendC'|member of 'AscendC'", message)
+    ):
+        return localized(
+            'Check the spelling, and that the source has #include "kernel_operator.h".',
+            '请检查拼写，并确认源码中有 #include "kernel_operator.h"。',
+        )
+    if "no matching" in message:
+        return localized(
+            "Check the number, order and types of the arguments.", "请检查参数的个数、顺序和类型。"
+        )
+    return ""
+
+
+def _shorten(message: str) -> str:
+    message = _NOISE.sub("", message.strip())
+    return message if len(message) <= _LONGEST_MESSAGE else message[:_LONGEST_MESSAGE] + "…"

@@ -1,0 +1,82 @@
+"""What to build, and what a build gives."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from ascendc_lab.findings import Finding, Label
+from ascendc_lab.source.includes import included_files
+from ascendc_lab.source.text import Source
+from ascendc_lab.toolchain.processes import is_confined
+
+
+@dataclass(frozen=True)
+class Target:
+    """An executable or a shared library. Folders are absolute."""
+
+    sources: tuple[Source, ...]
+    defines: Mapping[str, str] = field(default_factory=dict)
+    include_dirs: tuple[Path, ...] = ()
+    flags: tuple[str, ...] = ()  # for the compiler
+    link_flags: tuple[str, ...] = ()
+    libraries: tuple[Path, ...] = ()  # shared libraries, found again at run time
+    shared: bool = False
+    debug: bool = False
+
+    @cached_property
+    def headers(self) -> dict[Source, dict[Path, str]]:
+        """The learner's headers that each source may read."""
+        return {source: included_files(source, self.include_dirs) for source in self.sources}
+
+    @property
+    def folders(self) -> list[Path]:
+        return [*(source.folder for source in self.sources if source.folder), *self.include_dirs]
+
+    def preprocessor_flags(self) -> list[str]:
+        defines = (f"-D{name}={value}" for name, value in self.defines.items())
+        return [*defines, *(f"-I{folder}" for folder in self.include_dirs)]
+
+    def texts(self) -> dict[str, str]:
+        """The learner's files, by the names that the compiler gives them."""
+        return {
+            **{str(path): text for found in self.headers.values() for path, text in found.items()},
+            **{source.name: source.text for source in self.sources},
+        }
+
+    def is_learners(self, file: str) -> bool:
+        return self._text_of(file) is not None
+
+    def locate(self, file: str, line: int) -> Label:
+        """The place as the learner knows it, free of paths that differ between machines."""
+        lines = (self._text_of(file) or "").split("\n")
+        code = lines[line - 1] if 0 < line <= len(lines) else ""
+        code = code.encode(errors="surrogateescape").decode(errors="replace")
+        path = Path(file)
+        for folder in self.folders:
+            if path.is_relative_to(folder):
+                return Label(str(path.relative_to(folder)), line, code)
+        return Label(path.name if path.is_absolute() else file, line, code)
+
+    def _text_of(self, file: str) -> str | None:
+        for source in self.sources:
+            if source.name == file:
+                return source.text
+        path = Path(file.replace("\0", "")).resolve()
+        # A confined source must not get a file quoted that its compiler could not read.
+        if is_confined() and not any(path.is_relative_to(one.resolve()) for one in self.folders):
+            return None
+        return next((found[path] for found in self.headers.values() if path in found), None)
+
+
+@dataclass(frozen=True)
+class Binary:
+    path: Path
+    target: Target
+    warnings: tuple[Finding, ...] = ()
+    needs: tuple[Path, ...] = ()  # the cached libraries that it loads
+
+    def exists(self) -> bool:
+        return all(path.exists() for path in (self.path, *self.needs))
