@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ascendc_lab.profiling.profile import Profile
 
 _SHORT_KERNEL_US = 5
+_START_US = 1.5
 _FULL_SPEED_COPY_BYTES = 16384
 _WORTHWHILE = 0.08  # of the duration
 
@@ -176,7 +177,9 @@ def _small_copies(kernel: _Kernel) -> Advice | None:
 def _no_overlap(kernel: _Kernel) -> Advice | None:
     shares = [kernel.share(pipe) for pipe in ("mte2", "mte1", "vec", "cube", "mte3", "fixpipe")]
     busiest = max(shares)
-    if busiest > 0.85 or sum(shares) < 0.6 or sum(shares) - busiest < 0.15:
+    # No pipe can work while the core starts, or before the first tile has arrived.
+    starting = _START_US / (kernel.profile.core_time_us(kernel.unit) or kernel.profile.duration_us)
+    if busiest + starting > 0.88 or sum(shares) < 0.6 or sum(shares) - busiest < 0.15:
         return None
     return Advice(
         "no-overlap",

@@ -81,10 +81,11 @@ def read_table(path: Path) -> tuple[list[str], list[Row]]:
         raise ProfileError(f"{path} does not start with msProf's column names. {_ORIGINAL}")
     if len(set(columns)) < len(columns):
         raise ProfileError(f"{path} names a column twice. {_ORIGINAL}")
+    used = 1 + max(index for index, column in enumerate(header) if column)
     rows = []
     for line, cells in lines[1:]:
         place = f"{path}, line {line}"
-        if len(cells) < len(header) or any(cells[len(header) :]):
+        if len(cells) < len(header) or any(cells[used:]):
             cause = "is cut short" if len(cells) < len(header) else "has stray commas"
             raise ProfileError(
                 f"{place} has {len(cells)} cells under {len(header)} columns: the file {cause}."

@@ -41,7 +41,7 @@ private:
 
     std::unordered_map<const char*, Rate> vector_rates_;
     std::unordered_map<const char*, double> scalar_rates_;
-    const double scalar_access_ = constant("scalar.access_cycles");
+    const double scalar_access_ = constant("scalar.cycles.load");
     const double vector_latency_ = constant("vector.latency");
     const double vector_minimum_ = constant("vector.minimum_cycles");
     const double read_write_conflict_ = constant("vector.read_write_conflict_cycles");

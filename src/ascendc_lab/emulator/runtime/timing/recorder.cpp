@@ -162,7 +162,7 @@ private:
 
         // A loop over elements becomes one step, however long it runs.
         Stream& stream = recording_.streams[core.id];
-        const bool is_plain = !*instruction.work.cost;
+        const bool is_plain = !*instruction.work.cost || !instruction.accesses.empty();
         if (is_plain && stream.plain_scalar_end == stream.steps.size()) {
             stream.steps.back().cycles += cycles;
             return;
