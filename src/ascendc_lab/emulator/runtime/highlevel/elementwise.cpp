@@ -71,8 +71,8 @@ void check_in_place(Function function, const Tensor& dst, const vec::Source& sou
                                            current_origin().api));
     finding
         .note(say(
-            "On a device it may keep intermediate values in dst while it still needs the source."))
-        .fix(say("Write the result to a second buffer."));
+            "on a device it may keep intermediate values in dst while it still needs the source"))
+        .fix(say("write the result to a second buffer"));
     function == Function::Silu || function == Function::Swish ? finding.error() : finding.warning();
 }
 

@@ -46,7 +46,7 @@ void require_whole_blocks(uint64_t length, DType dtype) {
     if (bytes_of(dtype, length) % vec::kBlockBytes == 0) return;
     Finding("row-pitch", say("{} is given rows of {} elements, which is {} bytes",
                              current_origin().api, length, bytes_of(dtype, length)))
-        .fix(say("Pad each row to a multiple of 32 bytes: {} elements.",
+        .fix(say("pad each row to a multiple of 32 bytes: {} elements",
                  vec::round_up(length, 256 / bits_of(dtype))))
         .fault();
 }

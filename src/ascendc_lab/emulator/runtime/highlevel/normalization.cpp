@@ -19,10 +19,10 @@ Shape shape_of(const AscendC::tiling::LayerNormTiling& tiling) {
     if (tiling.hLength == 0 || tiling.originalHLength == 0 ||
         tiling.originalHLength > tiling.hLength) {
         Finding("tiling-mismatch",
-                say("The tiling of {} has rows of {} elements, {} of them valid",
+                say("the tiling of {} has rows of {} elements, {} of them valid",
                     current_origin().api, tiling.hLength, tiling.originalHLength))
             .fix(say(
-                "Fill it with the API's host helper, and pass the whole structure to the kernel."))
+                "fill it with the API's host helper, and pass the whole structure to the kernel"))
             .fault();
     }
     return {uint64_t{tiling.bLength} * tiling.sLength, tiling.hLength, tiling.originalHLength};
@@ -89,7 +89,7 @@ void welford_update(Moments out, Moments in, const Tensor& x, bool copies_rest,
                     const AscendC::WelfordUpdateParam& params, Workspace work) {
     if (params.rnLength != 1)
         invalid_argument(say("rnLength of WelfordUpdate is {}", params.rnLength),
-                         say("Set it to 1."));
+                         say("set it to 1"));
     Formula formula(DType::Float, params.abComputeLength);
     const Value value = formula.input(x), earlier = formula.input(in.mean),
                 change = value - earlier;

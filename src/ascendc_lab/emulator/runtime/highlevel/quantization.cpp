@@ -22,7 +22,7 @@ void require_multiple(uint64_t count, uint64_t unit) {
     if (unit && count % unit == 0) return;
     invalid_argument(
         say("{} cannot split {} elements evenly by {}", current_origin().api, count, unit),
-        say("Make the shapes of the source and the scale agree."));
+        say("make the shapes of the source and the scale agree"));
 }
 
 void antiquantize_part(Formula&& formula, const Tensor& dst, const Tensor& src,

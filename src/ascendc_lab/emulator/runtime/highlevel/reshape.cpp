@@ -33,8 +33,7 @@ void broadcast(const Tensor& dst, const Tensor& src, int dims, int axis, const u
         (dims == 2 && src_shape[1 - axis] != dst_shape[1 - axis])) {
         invalid_argument(
             say("{} cannot stretch axis {} of these shapes", current_origin().api, axis),
-            say("The source has length 1 on that axis, and the destination's length on the "
-                "other."));
+            say("the source has length 1 on that axis, and the destination's length on the other"));
     }
     const bool along_rows = axis == dims - 1;
     if (!along_rows) require_whole_blocks(columns, dst.dtype);
@@ -60,8 +59,8 @@ void pad(const Tensor& dst, const Tensor& src, const AscendC::PadParams& params,
         (padded == width && (params.leftPad || width - kept > per_block))) {
         invalid_argument(say("Pad cannot put {} and {} elements around rows of {}", params.leftPad,
                              params.rightPad, kept),
-                         say("Pad no further than the next multiple of 32 bytes, and aligned rows "
-                             "only on the right."));
+                         say("pad no further than the next multiple of 32 bytes, and aligned rows "
+                             "only on the right"));
     }
     if (padded != width) {
         fill_then_wait(dst, params.padValue, rows * padded);

@@ -91,10 +91,10 @@ void check_scratch_is_apart(const std::vector<Step>& steps, const Shape& shape,
         if (!step.is_external || !overlap(step.tensor, extent_of(step, shape), scratch, bytes))
             continue;
         Finding("operand-overlap",
-                say("The scratch of {} overlaps one of its operands", current_origin().api))
-            .note(say("The scratch starts at byte {} of UB, and the operand at byte {}.",
+                say("the scratch of {} overlaps one of its operands", current_origin().api))
+            .note(say("the scratch starts at byte {} of UB, and the operand at byte {}",
                       scratch.address, step.tensor.address))
-            .fix(say("Pass a sharedTmpBuffer that is a TBuf of its own."))
+            .fix(say("pass a sharedTmpBuffer that is a TBuf of its own"))
             .error();
     }
 }
@@ -127,18 +127,18 @@ Tensor take_scratch(Workspace work, uint64_t least, uint64_t most) {
         Finding(work.buffer ? "local-out-of-bounds" : "ub-overflow",
                 say("{} needs {} bytes of scratch, and has {}", api, least,
                     work.buffer ? work.buffer->bytes : free.bytes))
-            .fix(say("Use smaller tiles, and set aside what the API's host helper gives as its "
-                     "minimum."))
+            .fix(say(
+                "use smaller tiles, and set aside what the API's host helper gives as its minimum"))
             .fault();
     }
     // CANN's own needs differ from ours, so a buffer that is small for us may be right for it.
     if (work.buffer) {
         Finding("local-out-of-bounds",
-                say("The sharedTmpBuffer of {} holds {} bytes, and the emulator needs {}", api,
+                say("the sharedTmpBuffer of {} holds {} bytes, and the emulator needs {}", api,
                     work.buffer->bytes, least))
-            .note(say("Free UB was used instead. A device needs a different amount, and has no "
-                      "such fallback."))
-            .fix(say("Take the size from the API's host helper, such as GetSigmoidMaxMinTmpSize."))
+            .note(say("free UB was used instead; a device needs a different amount, and has no "
+                      "such fallback"))
+            .fix(say("take the size from the API's host helper, such as GetSigmoidMaxMinTmpSize"))
             .warning();
     }
     return free.plus_bytes(free.bytes > most ? (free.bytes - most) / kBlockBytes * kBlockBytes : 0);

@@ -43,7 +43,7 @@ Shape softmax_shape(const AscendC::SoftMaxShapeInfo& given, const AscendC::Shape
     if (shape.rows == 0 || shape.columns == 0) {
         if (carried.shapeDim == 0) {
             invalid_argument(say("{} has no shape to work on", current_origin().api),
-                             say("Pass a SoftMaxShapeInfo, or call SetShapeInfo on the source."));
+                             say("pass a SoftMaxShapeInfo, or call SetShapeInfo on the source"));
         }
         shape.columns = carried.shape[carried.shapeDim - 1];
         shape.rows = shape.columns ? AscendC::GetShapeSize(carried) / shape.columns : 0;
@@ -100,7 +100,7 @@ void softmax_flash_shifted(const Tensor& dst, RowFigures out, const Tensor& exp_
         invalid_argument(
             say("SoftmaxFlashV3 cannot take rows of {} in {} parts", params.oriSrcK,
                 params.splitMeanCnt),
-            say("Use unpadded rows of 512 or more that are a multiple of 64, in 8 parts."));
+            say("use unpadded rows of 512 or more that are a multiple of 64, in 8 parts"));
     }
     // One row in float, a strip, the means of its parts, and scratch for the two formulas.
     const uint64_t own_bytes = bytes_of(DType::Float, columns + 64 + kParts),

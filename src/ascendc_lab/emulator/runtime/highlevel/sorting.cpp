@@ -65,7 +65,7 @@ void top_k(Ranked dst, Ranked src, const Tensor* finished, int32_t k, const Asce
     if (k < 1 || k > info.n || info.n > info.inner || inner % kRun || inner > 4096) {
         invalid_argument(
             say("TopK cannot take {} of {} elements in rows of {}", k, info.n, info.inner),
-            say("Keep 1 <= k <= n <= inner <= 4096, with inner a multiple of 32."));
+            say("keep 1 <= k <= n <= inner <= 4096, with inner a multiple of 32"));
     }
     const DType dtype = src.values.dtype;
     const Tensor sorted = scratch.as(dtype), spare = sorted.plus_bytes(inner * kEntryBytes);

@@ -32,10 +32,10 @@ void check_half_sum(float rounded, double exact, double magnitude, uint64_t term
     const bool overflowed = !__builtin_isfinite(rounded);
     if (!overflowed && __builtin_fabs(rounded - exact) <= 0.01 * magnitude) return;
     Finding("half-accumulation",
-            say("A sum of {} terms in half gives {} instead of {}", terms, rounded, exact))
-        .note(overflowed ? say("half reaches only 65504.")
-                         : say("half keeps 11 bits, so a term under 1/2048 of the total is lost."))
-        .fix(say("Cast the terms to float, accumulate in float, and Cast the result back."))
+            say("a sum of {} terms in half gives {} instead of {}", terms, rounded, exact))
+        .note(overflowed ? say("half reaches only 65504")
+                         : say("half keeps 11 bits, so a term under 1/2048 of the total is lost"))
+        .fix(say("Cast the terms to float, accumulate in float, and Cast the result back"))
         .warning();
 }
 

@@ -191,7 +191,7 @@ void unary(Op op, const Tensor& dst, const Tensor& src, const Range& range, doub
     if (is_shift(op) && (scalar < 0 || scalar > bits_of(src.dtype))) {
         invalid_argument(
             say("{} cannot shift {} by {} bits", current_origin().api, name_of(src.dtype), scalar),
-            say("Shift by 0 to {} bits.", bits_of(src.dtype)));
+            say("shift by 0 to {} bits", bits_of(src.dtype)));
     }
     const Mnemonic& mnemonic = kMnemonics[static_cast<int>(op)];
     Sweep sweep(mnemonic.name, mnemonic.cost, range, dst.dtype);

@@ -23,8 +23,8 @@ void require_mode(DType from, DType to, RoundMode mode) {
     if (modes >> index & 1) return;
     Finding("unsupported-dtype", say("A2 has no Cast from {} to {} with {}", name_of(from),
                                      name_of(to), kModeNames[index]))
-        .fix(modes == 1 ? say("Use CAST_NONE.")
-                        : say("Use CAST_RINT, CAST_ROUND, CAST_FLOOR, CAST_CEIL or CAST_TRUNC."))
+        .fix(modes == 1 ? say("use CAST_NONE")
+                        : say("use CAST_RINT, CAST_ROUND, CAST_FLOOR, CAST_CEIL or CAST_TRUNC"))
         .fault();
 }
 
@@ -56,7 +56,7 @@ template <typename T>
 const T& required(const std::optional<T>& setting, const char* call) {
     if (setting) return *setting;
     invalid_argument(say("{} scales by a value that has not been set", current_origin().api),
-                     say("Call {} first.", call));
+                     say("call {} first", call));
 }
 
 void scale_to_half(const Tensor& dst, const Tensor& src, const Range& range) {

@@ -123,8 +123,8 @@ void compare(const Tensor& bits, const Tensor& src0, Source src1, CMPMODE mode,
              const Range& range) {
     if (src0.dtype == DType::Int32 && mode != CMPMODE::EQ) {
         Finding("unsupported-dtype",
-                say("On A2, {} on int32_t has only CMPMODE::EQ", current_origin().api))
-            .fix(say("Cast both sides to float, which is exact up to 16777216."))
+                say("on A2, {} on int32_t has only CMPMODE::EQ", current_origin().api))
+            .fix(say("Cast both sides to float, which is exact up to 16777216"))
             .fault();
     }
     require_ub("dst", bits);
@@ -141,9 +141,9 @@ void compare_into_register(const Tensor& src0, const Tensor& src1, CMPMODE mode,
 void select(const Tensor& dst, const Tensor& bits, const Tensor& src0, Source src1, SELMODE mode,
             const Range& range) {
     if ((mode == SELMODE::VSEL_TENSOR_SCALAR_MODE) == (src1.tensor != nullptr)) {
-        invalid_argument(say("The mode of Select does not match its src1"),
-                         say("Use VSEL_TENSOR_SCALAR_MODE with a scalar, and "
-                             "VSEL_TENSOR_TENSOR_MODE with a tensor."));
+        invalid_argument(say("the mode of Select does not match its src1"),
+                         say("use VSEL_TENSOR_SCALAR_MODE with a scalar, and "
+                             "VSEL_TENSOR_TENSOR_MODE with a tensor"));
     }
     require_ub("selMask", bits);
     const uint64_t scalar = bits_of_number(src1.scalar, dst.dtype);

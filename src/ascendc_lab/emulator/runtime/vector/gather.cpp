@@ -37,9 +37,9 @@ void issue_gather(Sweep& sweep, const Tensor& src, const Tensor& offset_tensor, 
         offsets[i] = given[i];
         if ((src.address + given[i]) % unit) {
             Finding("local-address-unaligned",
-                    say("Offset {} of {} is {}, which is no multiple of {} bytes", i,
+                    say("offset {} of {} is {}, which is no multiple of {} bytes", i,
                         current_origin().api, given[i], unit))
-                .fix(say("Offsets count bytes: multiply each index by {}.", unit))
+                .fix(say("offsets count bytes: multiply each index by {}", unit))
                 .fault();
         }
         lowest = given[i] < lowest ? given[i] : lowest;
@@ -60,7 +60,7 @@ uint8_t fixed_pattern_byte(uint8_t pattern) {
     constexpr uint8_t bytes[] = {0x55, 0xaa, 0x11, 0x22, 0x44, 0x88, 0xff};
     if (pattern < 1 || pattern > sizeof bytes) {
         invalid_argument(say("GatherMask has no fixed pattern {}", pattern),
-                         say("Use a pattern from 1 to 7."));
+                         say("use a pattern from 1 to 7"));
     }
     return bytes[pattern - 1];
 }

@@ -53,7 +53,7 @@ Work Lanes::work(const char* cost) const {
 
 void require_ub(const char* role, const Tensor& tensor) {
     if (tensor.memory == Memory::UB) return;
-    const Text fix = say("Take it from AllocTensor, DeQue or Get at VECIN, VECOUT or VECCALC.");
+    const Text fix = say("take it from AllocTensor, DeQue or Get at VECIN, VECOUT or VECCALC");
     if (tensor.memory == Memory::GM) {
         invalid_argument(say("{} of {} is a LocalTensor that was never given a buffer", role,
                              current_origin().api),
@@ -74,7 +74,7 @@ Operand::Operand(const char* role_name, const Tensor& operand, Stride steps,
     if (tensor.dtype == DType::Int4 && ((lanes.last ^ lanes.last >> 1) & even_lanes)) {
         invalid_argument(
             say("{} would touch half a byte of an int4b_t tensor", current_origin().api),
-            say("Use an even count, or a mask that takes elements in pairs."));
+            say("use an even count, or a mask that takes elements in pairs"));
     }
 }
 

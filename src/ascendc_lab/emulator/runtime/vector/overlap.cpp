@@ -12,10 +12,10 @@ bool intersect(uint64_t begin, uint64_t bytes, uint64_t other_begin, uint64_t ot
 void report(const Text& message, const Tensor& dst, uint64_t dst_bytes, const char* role,
             const Tensor& src, uint64_t src_bytes, const Text& rule) {
     Finding("operand-overlap", message)
-        .note(say("dst covers bytes {} to {} of UB, and {} covers bytes {} to {}.", dst.address,
+        .note(say("dst covers bytes {} to {} of UB, and {} covers bytes {} to {}", dst.address,
                   dst.address + dst_bytes - 1, role, src.address, src.address + src_bytes - 1))
         .note(rule)
-        .fix(say("Write the result to a second buffer."))
+        .fix(say("write the result to a second buffer"))
         .error();
 }
 
@@ -51,7 +51,7 @@ void check_disjoint(const Tensor& dst, uint64_t dst_bytes, const char* role, con
     if (!dst_bytes || !src_bytes || !intersect(dst.address, dst_bytes, src.address, src_bytes))
         return;
     report(say("dst of {} overlaps {}", current_origin().api, role), dst, dst_bytes, role, src,
-           src_bytes, say("This instruction cannot work in place."));
+           src_bytes, say("this instruction cannot work in place"));
 }
 
 bool check_overlap(const Operand& dst, const Operand& src, bool may_accumulate) {
@@ -84,17 +84,16 @@ bool check_overlap(const Operand& dst, const Operand& src, bool may_accumulate) 
                        [&](uint64_t block) { shares |= writer_of(block) == repeat + 1; });
         const char* api = current_origin().api;
         if (earlier && !accumulates) {
-            report(say("Repeat {} of {} reads part of {} that repeat {} has overwritten", repeat,
+            report(say("repeat {} of {} reads part of {} that repeat {} has overwritten", repeat,
                        api, src.role, earlier - 1),
                    dst.tensor, dst_bytes, src.role, src.tensor, src_bytes,
-                   say("A repeat may not read what an earlier one wrote."));
+                   say("a repeat may not read what an earlier one wrote"));
             break;
         }
         if (shares && !is_lined_up(dst, src, repeat)) {
-            report(
-                say("dst of {} partly overlaps {}", api, src.role), dst.tensor, dst_bytes, src.role,
-                src.tensor, src_bytes,
-                say("Within a repeat, a source and the destination must coincide or lie apart."));
+            report(say("dst of {} partly overlaps {}", api, src.role), dst.tensor, dst_bytes,
+                   src.role, src.tensor, src_bytes,
+                   say("within a repeat, a source and the destination must coincide or lie apart"));
             break;
         }
     }

@@ -82,7 +82,7 @@ void merge(const Tensor& dst, const Tensor lists[], const AscendC::MrgSort4Info&
     if (times == 0 || !core_has(Pipe::V)) return;
     if (info.validBit != 3 && info.validBit != 7 && info.validBit != 15) {
         invalid_argument(say("validBit of MrgSort is {}", info.validBit),
-                         say("Use 3, 7 or 15, for two, three or four lists."));
+                         say("use 3, 7 or 15, for two, three or four lists"));
     }
     uint16_t lengths[kLists] = {};
     uint64_t total = 0;
@@ -97,7 +97,7 @@ void merge(const Tensor& dst, const Tensor lists[], const AscendC::MrgSort4Info&
     if (times > 1 && !are_adjacent) {
         invalid_argument(
             say("MrgSort repeats only over four adjacent lists of one length, without suspension"),
-            say("Set repeatTimes to 1, and merge in a loop."));
+            say("set repeatTimes to 1, and merge in a loop"));
     }
 
     constexpr const char* roles[kLists] = {"src1", "src2", "src3", "src4"};

@@ -16,10 +16,10 @@ using AscendC::MaskMode;
 struct VectorState : State {
     void at_kernel_end() override {
         if (!counts) return;
-        Finding("state-left-on", say("The kernel ends with the vector mask in counter mode"))
+        Finding("state-left-on", say("the kernel ends with the vector mask in counter mode"))
             .at(counting_since)
             .here(say("counter mode starts here"))
-            .fix(say("Call SetMaskNorm() and ResetMask() after the last instruction that counts."))
+            .fix(say("call SetMaskNorm() and ResetMask() after the last instruction that counts"))
             .warning();
     }
 
@@ -59,7 +59,7 @@ void check_mask_survived(const VectorState& vector) {
         .here(say("isSetMask is false, so this inherits the mask"))
         .label(vector.chosen_at, say("the mask is set here"))
         .label(vector.replaced_at, say("and replaced here"))
-        .fix(say("Set the mask and its mode again before this call."))
+        .fix(say("set the mask and its mode again before this call"))
         .warning();
 }
 
@@ -67,10 +67,10 @@ void check_counter_meant(const VectorState& vector, uint64_t lanes, uint64_t tim
     if (times <= 1 || vector.mask[0] > lanes) return;
     Finding(
         "state-left-on",
-        say("Counter mode is still on, so {} computes {} elements in all, not {} repeats of them",
+        say("counter mode is still on, so {} computes {} elements in all, not {} repeats of them",
             current_origin().api, vector.mask[0], times))
         .label(vector.counting_since, say("counter mode starts here"))
-        .fix(say("Call SetMaskNorm() and ResetMask() after the last instruction that counts."))
+        .fix(say("call SetMaskNorm() and ResetMask() after the last instruction that counts"))
         .warning();
 }
 
@@ -176,9 +176,9 @@ Range whole_repeats(int64_t count, DType dtype) {
     if (covered != range.count) {
         Finding("copy-length-unaligned", say("{} is given {} elements and compares only {}",
                                              current_origin().api, count, covered))
-            .note(say("It covers whole repeats of 256 bytes, which hold {} elements of {}.", lanes,
+            .note(say("it covers whole repeats of 256 bytes, which hold {} elements of {}", lanes,
                       name_of(dtype)))
-            .fix(say("Round the count up to {}, and make the buffers that long.", covered + lanes))
+            .fix(say("round the count up to {}, and make the buffers that long", covered + lanes))
             .warning();
     }
     range.count = covered;

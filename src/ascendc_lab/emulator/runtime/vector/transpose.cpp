@@ -171,15 +171,15 @@ void transpose(const Tensor& dst, const Tensor& src, const Tensor& work,
     if (!to_nhwc && type != TransposeType::TRANSPOSE_NHWC2NCHW) {
         invalid_argument(
             say("Transpose has no type {} for {}", static_cast<int>(type), name_of(dst.dtype)),
-            say("Use TRANSPOSE_NCHW2NHWC, TRANSPOSE_NHWC2NCHW, or TRANSPOSE_ND2ND_B16 on 16-bit "
-                "data."));
+            say("use TRANSPOSE_NCHW2NHWC, TRANSPOSE_NHWC2NCHW, or TRANSPOSE_ND2ND_B16 on 16-bit "
+                "data"));
     }
     const uint64_t channels = params.cSize, pixels = uint64_t{params.hSize} * params.wSize,
                    image = channels * pixels;
     if (params.nSize * image == 0) return;
     if (bytes_of(dst.dtype, pixels) % kBlockBytes) {
-        invalid_argument(say("A plane of {} elements is no multiple of 32 bytes", pixels),
-                         say("Pad hSize or wSize."));
+        invalid_argument(say("a plane of {} elements is no multiple of 32 bytes", pixels),
+                         say("pad hSize or wSize"));
     }
     const uint64_t bytes = bytes_of(dst.dtype, params.nSize * image);
     check_disjoint(dst, bytes, "src", src, bytes);
