@@ -31,15 +31,16 @@ struct KernelArgument {
     const void* pointer;  // null unless the parameter is a pointer
     const void* value;
     size_t value_bytes;
+    DType dtype;
 };
 
 template <typename T>
 KernelArgument kernel_argument(const T& value) {
     if constexpr (std::is_pointer_v<T>) {
         return {const_cast<const void*>(static_cast<const volatile void*>(value)), &value,
-                sizeof(T)};
+                sizeof(T), DType::Other};
     } else {
-        return {nullptr, &value, sizeof(T)};
+        return {nullptr, &value, sizeof(T), dtype_of<T>()};
     }
 }
 

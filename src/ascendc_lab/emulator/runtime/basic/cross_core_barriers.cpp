@@ -42,7 +42,7 @@ void await_arrivals(const Meeting& meeting, uint32_t count, Pipe pipe) {
     const char* api = current_origin().api;
     block_until([&] { return meeting.arrivals.size() >= count; }, kDeadlock,
                 [&] {
-                    return say("{} cores at {}, and only {} have arrived", count, api,
+                    return say("{} cores at {}, but the count stops at {}", count, api,
                                meeting.arrivals.size());
                 });
     for (const Signal& arrival : meeting.arrivals) await(pipe, arrival);

@@ -8,6 +8,7 @@
 #include "basic/event_ids.h"
 #include "checker/buffer.h"
 #include "core/core.h"
+#include "core/report.h"
 #include "core/storage.h"
 
 namespace emu {
@@ -129,6 +130,15 @@ void check_live_count(const Queue& queue) {
     if (live > kEventIds) report_too_many_buffers(queue.position());
 }
 
+void report_skipped_dequeue(const Entry& entry) {
+    // Usually the race that it causes has been reported.
+    if (entry.ready.signal.id == 0 || has_finding("missing-sync")) return;
+    Finding("unpaired-flag", say("FreeTensor is given a tensor that is still in its queue"))
+        .label(entry.origin, say("this sets a flag that only DeQue waits for"))
+        .fix(say("call DeQue before using and freeing the tensor"))
+        .error();
+}
+
 Buffer& buffer_for_queue(const Tensor& tensor) {
     if (Buffer* buffer = buffer_of(tensor)) return *buffer;
     invalid_argument(say("{} is given a tensor that no queue has handed out", current_origin().api),
@@ -217,9 +227,9 @@ void free_to(QueueId id, const Tensor& tensor) {
     Queue& queue = queue_numbered(id);
     Buffer& buffer = buffer_for_queue(tensor);
     if (!check_lease(tensor)) return;
-    // A skipped DeQue shows as the race it causes; a full queue would be a second message.
     for (auto entry = queue.entries.begin(); entry != queue.entries.end(); ++entry) {
         if (entry->buffer != &buffer) continue;
+        report_skipped_dequeue(*entry);
         const Route route = entry->ready.route;
         release_event_id(event_code(route.producer, route.consumer), entry->ready.event_id);
         queue.entries.erase(entry);

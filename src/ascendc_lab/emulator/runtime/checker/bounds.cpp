@@ -73,7 +73,8 @@ void check_global(const Access& access) {
     if (starts_inside && extent <= size - begin) return;
 
     const DType dtype = access.tensor.dtype;
-    const auto element = [&](int64_t byte) { return byte / static_cast<int64_t>(bytes_of(dtype)); };
+    // A shift, which rounds down for offsets before the array too.
+    const auto element = [&](int64_t byte) { return byte >> __builtin_ctzll(bytes_of(dtype)); };
     const int64_t end = begin + static_cast<int64_t>(extent);
     const Text name = describe(*allocation);
     const Text message = begin < 0 ? say("{} starts {} bytes before {}", api(), -begin, name)

@@ -69,20 +69,26 @@ Text list_of(const Allocation& allocation, const std::vector<Gap>& gaps) {
     return gaps.size() > kShown ? say("{} and {} more ranges", list, gaps.size() - kShown) : list;
 }
 
-// Shows by-value arguments as the kernel received them, as far as they look like integers.
-void note_scalar_arguments(Finding& finding) {
+// The integer arguments as the kernel received them; a struct is shown as 32-bit words.
+std::string received_integers() {
     constexpr size_t kMostWords = 12;
-    for (const auto& argument : launch_info().arguments) {
-        if (argument.pointer || argument.value.size() % sizeof(int32_t)) continue;
+    std::string shown;
+    for (const auto& [name, pointer, value, dtype] : launch_info().arguments) {
+        const bool is_integer = dtype >= DType::Int32 && dtype <= DType::UInt64;
+        if (pointer || (!is_integer && dtype != DType::Other) || value.size() % sizeof(int32_t))
+            continue;
         std::string words;
-        for (size_t at = 0; at < std::min(argument.value.size() / sizeof(int32_t), kMostWords);
-             ++at) {
-            int32_t word;
-            std::memcpy(&word, argument.value.data() + at * sizeof(word), sizeof(word));
-            words += (at ? ", " : "") + std::to_string(word);
+        const size_t width = is_integer ? value.size() : sizeof(int32_t);
+        for (size_t at = 0; at < std::min(value.size(), kMostWords * width); at += width) {
+            int64_t word = 0;
+            std::memcpy(&word, value.data() + at, width);
+            words += (at ? ", " : "") +
+                     std::to_string(width == sizeof(word) ? word : static_cast<int32_t>(word));
         }
-        finding.note(say("the kernel received `{}` as the 32-bit words {}", argument.name, words));
+        shown +=
+            (shown.empty() ? "" : ", ") + name + " = " + (is_integer ? words : "{" + words + "}");
     }
+    return shown;
 }
 
 void check_complete(const Allocation& output) {
@@ -95,8 +101,9 @@ void check_complete(const Allocation& output) {
                                             round_up(missing, element) / element,
                                             output.bytes() / element, describe(output)));
     finding.at(launch_info().origin);
+    const std::string received = missing > output.bytes() / 2 ? received_integers() : "";
+    if (!received.empty()) finding.note(say("the kernel received {}", received));
     if (missing == output.bytes()) {
-        note_scalar_arguments(finding);
         return finding
             .fix(say("copy the result out to GM. If the kernel has that copy, the likely cause is "
                      "tiling-mismatch: a length of 0 from arguments or tiling fields in the wrong "
@@ -108,10 +115,14 @@ void check_complete(const Allocation& output) {
             .here(say("{} wrote the elements next to the first gap here",
                       launch_info().core_name(neighbour->core)));
     }
+    const Text fix =
+        say("make each core's offset depend on GetBlockIdx(), and handle the remainder when the "
+            "length does not divide by the cores or the tile");
     finding.note(say("unwritten: {}", list_of(output, gaps)))
-        .fix(say(
-            "make each core's offset depend on GetBlockIdx(), and handle the remainder when the "
-            "length does not divide by the cores or the tile"))
+        .fix(received.empty() ? fix
+                              : say("{}. If the values received are not those you meant, the "
+                                    "likely cause is tiling-mismatch: check their order",
+                                    fix))
         .error();
 }
 

@@ -145,7 +145,8 @@ bool describe_kernel(const KernelInfo& kernel, const KernelArgument* arguments, 
         const auto* value = static_cast<const uint8_t*>(arguments[index].value);
         info.arguments.push_back({take_name(names),
                                   arguments[index].pointer,
-                                  {value, value + arguments[index].value_bytes}});
+                                  {value, value + arguments[index].value_bytes},
+                                  arguments[index].dtype});
     }
     return true;
 }

@@ -19,6 +19,7 @@ struct LaunchInfo {
         std::string name;
         const void* pointer;
         std::vector<uint8_t> value;
+        DType dtype;
     };
 
     std::string kernel;

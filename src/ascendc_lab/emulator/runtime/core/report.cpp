@@ -196,7 +196,12 @@ uint64_t fit_field(const char* field, int64_t value, int bits) {
 }
 
 void flush_findings() {
-    for (Finding::Details& finding : std::exchange(findings().pending, {})) write(finding);
+    auto all = std::exchange(findings().pending, {});
+    for (const bool errors : {true, false}) {
+        for (Finding::Details& finding : all) {
+            if (finding.is_error == errors) write(finding);
+        }
+    }
 }
 
 bool has_finding(const char* kind) {

@@ -1,0 +1,81 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from finding_kinds import error_kinds
+
+import ascendc_lab as lab
+
+ROW = 16
+WAYS = ["nothing", "wrong pipe", "hard", "soft", "flags", "pairwise", "group", "bypass", "flushed"]
+
+
+@pytest.fixture(scope="module")
+def kernels():
+    return lab.compile(Path(__file__).with_name("ordering.asc")).kernels
+
+
+def pass_on(kernels, way, cores=5, flag=0):
+    rows, out = np.zeros((2, cores, ROW), np.int32)
+    run = kernels["pass_on"][cores](rows, out, np.full(4096, flag, np.int32), WAYS.index(way))
+    return run, out
+
+
+@pytest.mark.parametrize("way", WAYS[2:])
+def test_each_way_of_ordering_cores(kernels, way):
+    run, out = pass_on(kernels, way)
+    assert not run.findings
+    np.testing.assert_array_equal(out[:, 0], np.roll(np.arange(1, 6), 1))
+
+
+@pytest.mark.parametrize("way", WAYS[:2])
+def test_cores_that_nothing_orders_race(kernels, way):
+    assert error_kinds(pass_on, kernels, way) == {"missing-sync"}
+
+
+def test_a_barrier_needs_all_blocks_running_at_once(kernels):
+    assert not pass_on(kernels, "hard", cores=48)[0].findings
+    with pytest.raises(lab.KernelError, match="launch at most 48 blocks"):
+        pass_on(kernels, "hard", cores=49)
+
+
+def test_a_soft_barrier_needs_a_cleared_workspace(kernels):
+    assert error_kinds(pass_on, kernels, "soft", flag=1) == {"uninitialized-read"}
+
+
+def cube_to_vector(kernels, waits):
+    x = np.arange(6 * ROW, dtype=np.float32).reshape(3, 2, ROW)
+    z = lab.empty(x.shape, x.dtype)
+    kernels["cube_to_vector"][3](x, np.zeros_like(x), z, waits)
+    return x, z
+
+
+def test_a_cube_core_hands_data_to_its_vector_cores(kernels):
+    x, z = cube_to_vector(kernels, waits=1)
+    np.testing.assert_array_equal(z, x + np.arange(2)[:, None])
+
+
+@pytest.mark.parametrize(("waits", "kind"), [(0, "missing-sync"), (2, "unpaired-flag")])
+def test_too_few_or_too_many_cross_core_waits(kernels, waits, kind):
+    assert error_kinds(cube_to_vector, kernels, waits) == {kind}
+
+
+def test_blocks_take_turns(kernels):
+    digits = np.zeros(ROW, np.int32)
+    assert not kernels["in_order"][4](digits, np.zeros(64, np.int32)).findings
+    assert digits[0] == 1234
+
+
+@pytest.mark.parametrize(
+    ("flags_back", "kinds"),
+    [
+        (1, set()),
+        (0, {"missing-sync"}),
+        (2, {"unpaired-flag"}),
+        (-1, {"missing-sync", "unpaired-flag"}),
+    ],
+)
+def test_reusing_a_scratch_buffer_needs_one_flag_back(kernels, flags_back, kinds):
+    x = np.arange(2 * ROW, dtype=np.float32)
+    launch = kernels["reuse_scratch"][1]
+    assert error_kinds(launch, x, lab.empty(x.shape, x.dtype), flags_back) == kinds
