@@ -28,5 +28,5 @@ def pack(values, bits):
 
 
 def small_integers(rng, shape, dtype):
-    """Values whose products and sums are exact in every type, so results can be compared with ==."""
+    """Values whose products and sums are exact in every type, so results compare with ==."""
     return rng.integers(-7, 8, shape).astype(dtype)

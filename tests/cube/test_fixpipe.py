@@ -4,10 +4,10 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 import pytest
+from cube.fractals import nz, zn, zz
 from numpy.testing import assert_array_equal
 
 import ascendc_lab as lab
-from cube.fractals import nz, zn, zz
 
 Mode = IntEnum(
     "Mode", "NoQuant F322F16 F322BF16 DEQF16 VDEQF16 QF322B8 VQF322B8 REQ8 VREQ8", start=0

@@ -6,10 +6,10 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 import pytest
+from cube.fractals import small_integers
 from numpy.testing import assert_allclose, assert_array_equal
 
 import ascendc_lab as lab
-from cube.fractals import small_integers
 
 GEMM = Path(__file__).parents[2] / "kernels" / "gemm"
 CPP_TYPES = {np.float16: "half", ml_dtypes.bfloat16: "bfloat16_t", np.float32: "float"}

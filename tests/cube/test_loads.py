@@ -2,15 +2,24 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from cube.fractals import nz, pack, small_integers, zn, zz
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.testing import assert_array_equal
 
 import ascendc_lab as lab
-from cube.fractals import nz, pack, small_integers, zn, zz
 
 PAD_VALUE = 3
-PLAIN = dict(filterH=1, filterW=1, stride=1, dilation=1, left=0, right=0, top=0, bottom=0)
-PLAIN |= dict(mStart=0, kStart=0, repeats=1, repeatStride=0, alongK=0, boundary=0)
+PLAIN = {
+    "filterH": 1,
+    "filterW": 1,
+    "stride": 1,
+    "dilation": 1,
+    "left": 0,
+    "right": 0,
+    "top": 0,
+    "bottom": 0,
+}
+PLAIN |= {"mStart": 0, "kStart": 0, "repeats": 1, "repeatStride": 0, "alongK": 0, "boundary": 0}
 
 
 @pytest.fixture(scope="module")

@@ -3,10 +3,10 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 import pytest
+from cube.fractals import pack, small_integers, zn, zz
 from numpy.testing import assert_array_equal
 
 import ascendc_lab as lab
-from cube.fractals import pack, small_integers, zn, zz
 
 TYPES = [np.float16, ml_dtypes.bfloat16, np.float32, np.int8]
 
