@@ -145,7 +145,11 @@ void check_local(const Access& access) {
                    elements_in(buffer->bytes, tensor.dtype), name_of(tensor.dtype)))
         .here(say("uses {} elements", elements_in(used, tensor.dtype)))
         .fix(say("reserve at least {} bytes, or work on fewer elements at a time", used));
-    if (element > 1 && round_up(used / element, kBlockBytes) == buffer->bytes) {
+    if (tensor.address >= buffer->address + buffer->bytes) {
+        finding.fix(
+            say("index a local tensor from the start of its own buffer; the core's and the tile's "
+                "offsets apply to GM only"));
+    } else if (element > 1 && round_up(used / element, kBlockBytes) == buffer->bytes) {
         finding.fix(say("InitBuffer takes bytes, not elements: multiply the length by sizeof({})",
                         name_of(tensor.dtype)));
     } else if (has_gaps(access.pattern)) {

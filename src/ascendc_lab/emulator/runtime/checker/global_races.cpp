@@ -97,7 +97,8 @@ void GlobalRaceCheck::report(const Overlap& overlap, bool changes_values) const 
         .fix(say("give each core its own range, starting from GetBlockIdx(); to combine results, "
                  "store under SetAtomicAdd"));
     if (!changes_values) {
-        return finding.note(say("they write the same values, so this only wastes time")).warning();
+        return finding.note(say("they write the same values; does the offset lack GetBlockIdx()?"))
+            .warning();
     }
     if ((overlap.access->use == Use::Atomic) != (overlap.earlier.use == Use::Atomic)) {
         finding.fix(
