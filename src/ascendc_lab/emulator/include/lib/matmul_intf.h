@@ -4,6 +4,7 @@
 #include "kernel_operator.h"
 #include "kernel_tiling/kernel_tiling.h"
 #include "matmul/matmul.h"
+#include "matmul/tscm.h"
 
 #define MATMUL_POLICY_DEFAULT_OF(DEFAULT) \
     template <const auto&, typename...>   \
@@ -22,9 +23,13 @@ EMU_MATMUL(MatmulImpl, true);
 
 #ifdef ASCENDC_CUBE_ONLY
 EMU_MATMUL(Matmul, true);
+template <TPosition from, int32_t depth, auto mask = 0>
+using TSCM = TQueBind<from, TPosition::A1, depth, mask>;
 #define REGIST_MATMUL_OBJ(...) ::emu::mm::register_objects(::emu::Site(), __VA_ARGS__)
 #else
 EMU_MATMUL(Matmul, false);
+template <TPosition from, int32_t depth, auto mask = 0>
+using TSCM = emu::mm::Tscm<from, depth, mask>;
 #define REGIST_MATMUL_OBJ(...) \
     if (::emu::mm::register_objects(::emu::Site(), __VA_ARGS__)) return
 #endif

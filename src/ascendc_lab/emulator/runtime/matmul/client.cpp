@@ -83,6 +83,9 @@ void Client::set_share(int64_t m, int64_t n, int64_t k) {
 
 // The cube core cannot see UB, so an input there goes out to GM first.
 Tensor Client::stage(Scratch& staging, const Tensor& local) {
+    if (local.memory == Memory::L1 && is_remote() &&
+        local.position != static_cast<uint8_t>(AscendC::TPosition::TSCM))
+        unsupported(say("in MIX mode, an input in L1 that comes from a queue other than TSCM"));
     if (local.memory != Memory::UB) return local;
     if (!is_remote()) {
         setup_fault(say("a cube core cannot read UB"),

@@ -1,5 +1,6 @@
 #include "matmul/engine.h"
 
+#include "basic/atomics.h"
 #include "basic/buffers.h"
 #include "core/chip.h"
 #include "cube/fixpipe.h"
@@ -203,8 +204,12 @@ void Engine::store(const Target& target) {
         words = scales->tensor.as(DType::UInt64);
     }
     if (!unit_flag_) await(Pipe::FIX, signal(Pipe::M));
-    if (target.atomic) unsupported(say("enAtomic"));
+    if (target.atomic) {
+        set_atomic_type(spec.c.dtype);
+        set_atomic_operation(AtomicOperation{target.atomic});
+    }
     fixpipe(target.tensor, sums_, scales ? &words : nullptr, params, to_nd);
+    if (target.atomic) set_atomic_operation(AtomicOperation::None);
 
     l0c_[l0c_index_] = {signal(Pipe::FIX), unit_flag_};
     if (scales) scales->drained = l0c_[l0c_index_].drained;

@@ -1,0 +1,165 @@
+"""The ways of using a Matmul object, and the mistakes made with one."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import ascendc_lab as lab
+
+SOURCE = Path(__file__).with_name("modes.asc")
+M, N, K = 64, 96, 80
+BASE_M, BASE_N = 32, 48
+
+
+@pytest.fixture(scope="module")
+def kernels():
+    return lab.compile(SOURCE).kernels
+
+
+@pytest.fixture(scope="module")
+def tiling():
+    return lab.matmul_tiling(M, N, K, cores=1, base=(BASE_M, BASE_N, 16))
+
+
+def integers(*shape, dtype=np.float16, limit=4):
+    return np.random.default_rng(shape).integers(-limit, limit + 1, shape).astype(dtype)
+
+
+A, B = integers(M, K), integers(K, N)
+PRODUCT = A.astype(np.float32) @ B.astype(np.float32)
+
+
+def launch(kernel, *arguments):
+    assert kernel[1](*arguments).findings == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "whole_in_ub",
+        "blocks_in_ub",
+        "a_from_ub",
+        "halves_added_in_gm",
+        "static_tiling",
+        "a_by_callback",
+    ],
+)
+def test_each_route_gives_the_product(kernels, tiling, name):
+    c = lab.empty((M, N), np.float32)
+    launch(kernels[name], A, B, c, tiling)
+    np.testing.assert_array_equal(c, PRODUCT)
+
+
+@pytest.mark.parametrize("name", ["packed_blocks", "packed_blocks_async"])
+@pytest.mark.parametrize(("order", "axes"), [(0, (2, 0, 1, 3)), (1, (0, 2, 1, 3))])
+def test_blocks_come_in_the_documented_order(kernels, tiling, name, order, axes):
+    expected = PRODUCT.reshape(2, BASE_M, 2, BASE_N).transpose(axes)
+    c = lab.empty(expected.shape, np.float32)
+    launch(kernels[name], A, B, c, tiling.replace(iterateOrder=order))
+    np.testing.assert_array_equal(c, expected)
+
+
+def test_partial_sums_add_up_in_l0c(kernels):
+    c = lab.empty((M, N), np.float32)
+    launch(kernels["halves_added_in_l0c"], A, B, c, lab.matmul_tiling(M, N, K, cores=1))
+    np.testing.assert_array_equal(c, PRODUCT)
+
+
+def test_the_upper_triangle_leaves_lower_blocks_alone(kernels, tiling):
+    c, expected = np.full((M, N), 0.5, np.float32), PRODUCT.copy()
+    expected[BASE_M:, :BASE_N] = 0.5
+    launch(kernels["upper_triangle"], A, B, c, tiling)
+    np.testing.assert_array_equal(c, expected)
+
+
+def test_two_objects_with_different_tilings_share_the_cube_core(kernels):
+    a, b = integers(M, K, limit=2), integers(K, K, limit=2)
+    ab, c = lab.empty((M, K), np.float16), lab.empty((M, K), np.float32)
+    tilings = (lab.matmul_tiling(M, K, K, cores=1, base=base) for base in [(32, 16), (64, 48, 32)])
+    launch(kernels["chained"], a, b, ab, c, *tilings)
+    np.testing.assert_array_equal(c, a.astype(int) @ b.astype(int) @ b.astype(int))
+
+
+@pytest.mark.parametrize("by_column", [False, True])
+def test_integer_sums_are_scaled_to_half(kernels, by_column):
+    scales = 2.0 ** -integers(N, dtype=np.float32)
+    words = scales.view(np.uint32).astype(np.uint64)
+    c = lab.empty((M, N), np.float16)
+    t = lab.matmul_tiling(M, N, K, dtype="int8", out_dtype="float16", cores=1, base=(32, 32))
+    launch(kernels["scaled"], A.astype(np.int8), B.astype(np.int8), c, words, by_column, t)
+    np.testing.assert_array_equal(c, PRODUCT * (scales if by_column else scales[0]))
+
+
+@pytest.mark.parametrize(("count_a", "count_b"), [(4, 4), (1, 4), (4, 2)])
+@pytest.mark.parametrize("interleaved", [False, True])
+def test_batches(kernels, tiling, count_a, count_b, interleaved):
+    a, b, bias = integers(count_a, M, K), integers(count_b, K, N), integers(4, 1, N, dtype="f4")
+    expected = a.repeat(4 // count_a, 0).astype("f4") @ b.repeat(4 // count_b, 0) + bias
+    if interleaved:
+        a, b, expected = (np.ascontiguousarray(x.swapaxes(0, 1)) for x in (a, b, expected))
+    layout = {}
+    for matrix, count in zip("ABC", (count_a, count_b, 4), strict=True):
+        outer, groups = (1, count) if interleaved else (count, 1)
+        layout |= {
+            f"{matrix}LayoutInfo{x}": n for x, n in zip("BNG", (outer, 1, groups), strict=True)
+        }
+    c = lab.empty(expected.shape, np.float32)
+    t = tiling.replace(isBias=1, BatchNum=4, **layout)
+    launch(kernels["batch"], a, b, bias, c, count_a, count_b, interleaved, t)
+    np.testing.assert_array_equal(c, expected)
+
+
+def line_marked(mark):
+    lines = SOURCE.read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if line.endswith(f"// {mark}"))
+
+
+@pytest.mark.parametrize(
+    ("mistake", "changes", "mark", "message"),
+    [
+        (1, {}, "unregistered", "this Matmul object is used before it is registered"),
+        (2, {}, "transpose", "A is given as transposed, but its MatmulType does not declare that"),
+        (3, {}, "compute", "the matrix B was never set"),
+        (4, {}, "bias", "SetBias is called, but the tiling has no room for a bias: isBias is 0"),
+        (5, {}, "fetch", "GetTensorC has no base block to fetch"),
+        (6, {}, "compute", "this core's share is 0 x 16 x 80, so it has nothing to compute"),
+        (7, {}, "wait", "this waits for a result that nobody will announce"),
+        (0, {"baseK": 0}, "tiling", "the tiling's baseK is 0, and must be positive"),
+        (0, {"dbL0A": 3}, "tiling", "the tiling's dbL0A is 3, and must be 1 or 2"),
+        (0, {"baseM": 24}, "tiling", "a base block of 24 x 48 x 16 is not made of whole fractals"),
+        (0, {"baseK": 1024}, "compute", "needs 131072 bytes of L0A for 2 base blocks of A"),
+        (0, {"baseM": 512}, "compute", "needs 196608 bytes of L0C for 2 base blocks of C"),
+        (0, {"depthA1": 600}, "compute", "bytes of L1 for depthA1 = 600"),
+        (0, {"Ka": 64}, "compute", "reads 80 elements from each row of A, whose rows are 64 long"),
+    ],
+)
+def test_a_setup_mistake_is_explained_at_its_line(kernels, tiling, mistake, changes, mark, message):
+    with pytest.raises(lab.KernelError) as caught:
+        kernels["faulty"][1](
+            A, B, lab.empty((M, N), np.float32), mistake, tiling.replace(**changes)
+        )
+    (finding,) = caught.value.findings
+    assert (finding.kind, finding.line) == ("matmul-setup", line_marked(mark))
+    assert message in finding.message
+
+
+def test_a_bias_that_the_tiling_expects_is_missed_with_a_warning(kernels, tiling):
+    c = lab.empty((M, N), np.float32)
+    assert kernels["faulty"][1](A, B, c, 0, tiling).findings == []
+    (finding,) = kernels["faulty"][1](A, B, c, 0, tiling.replace(isBias=1)).findings
+    assert (finding.kind, finding.severity) == ("matmul-setup", "warning")
+
+
+def test_wrong_template_arguments_and_missing_modes_do_not_compile():
+    source = """#include "product.h"
+__global__ __mix__(1, 2) void kernel(GM_ADDR x) {
+    Matmul<InGm<half>, InGm<float>, InGm<float>> mixed;
+    Matmul<InGm<half>, InGm<half>, InGm<float>> mm;
+    mm.SetTensorA(At<float>(x));
+    mm.SetTensorA(half(1));
+}"""
+    with pytest.raises(lab.CompileError) as caught:
+        lab.compile(source, include_dirs=[SOURCE.parent])
+    found = {(finding.kind, finding.line) for finding in caught.value.findings}
+    assert {("unsupported-dtype", 3), ("dtype-mismatch", 5), ("unsupported", 6)} <= found
