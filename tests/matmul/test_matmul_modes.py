@@ -151,15 +151,20 @@ def test_a_bias_that_the_tiling_expects_is_missed_with_a_warning(kernels, tiling
     assert (finding.kind, finding.severity) == ("matmul-setup", "warning")
 
 
-def test_wrong_template_arguments_and_missing_modes_do_not_compile():
-    source = """#include "product.h"
-__global__ __mix__(1, 2) void kernel(GM_ADDR x) {
-    Matmul<InGm<half>, InGm<float>, InGm<float>> mixed;
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("Matmul<InGm<half>, InGm<float>, InGm<float>> mixed;", "unsupported-dtype"),
+        ("mm.SetTensorA(At<float>(x));", "dtype-mismatch"),
+        ("mm.SetTensorA(half(1));", "unsupported"),
+    ],
+)
+def test_wrong_types_and_missing_modes_do_not_compile(line, kind):
+    source = f"""#include "product.h"
+__global__ __mix__(1, 2) void kernel(GM_ADDR x) {{
     Matmul<InGm<half>, InGm<half>, InGm<float>> mm;
-    mm.SetTensorA(At<float>(x));
-    mm.SetTensorA(half(1));
-}"""
+    {line}
+}}"""
     with pytest.raises(lab.CompileError) as caught:
         lab.compile(source, include_dirs=[SOURCE.parent])
-    found = {(finding.kind, finding.line) for finding in caught.value.findings}
-    assert {("unsupported-dtype", 3), ("dtype-mismatch", 5), ("unsupported", 6)} <= found
+    assert [(finding.kind, finding.line) for finding in caught.value.findings] == [(kind, 4)]

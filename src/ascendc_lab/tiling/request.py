@@ -73,7 +73,8 @@ def matmul_tiling(
         "n_first": _choice("order", order, ("M", "N")),
     }
     host = program.compile(HOST_PROGRAM, backend=backend, soc=soc)
-    run = host.run(*(str(part) for pair in request.items() for part in pair))
+    with program.quiet():
+        run = host.run(*(str(part) for pair in request.items() for part in pair))
     answer = {name: rest for name, _, rest in (x.partition(" ") for x in run.stdout.splitlines())}
 
     if cores is not None and cores > int(answer["available"]):
