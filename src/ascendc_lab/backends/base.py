@@ -63,6 +63,10 @@ class Backend(Protocol):
     def soc(self) -> str: ...
 
     @property
+    def description(self) -> str:
+        """Where programs run, for a sentence."""
+
+    @property
     def system_workspace_bytes(self) -> int:
         """What a launch skips at the start of a `__kfc_workspace__` argument."""
 

@@ -13,6 +13,7 @@ from ascendc_lab import limits
 from ascendc_lab.backends.base import Invocation, Outcome, abnormal_ending
 from ascendc_lab.backends.cann_toolkit import Device, Toolkit
 from ascendc_lab.errors import LabError
+from ascendc_lab.language import localized
 from ascendc_lab.source.text import write_source_file
 from ascendc_lab.toolchain import cache
 from ascendc_lab.toolchain.compiler import identify
@@ -30,11 +31,23 @@ class CannBackend:
     toolkit: Toolkit
     device: Device
     name: str = "cann"
-    system_workspace_bytes: int = 16 * limits.MIB
 
     @property
     def soc(self) -> str:
         return self.device.soc
+
+    @property
+    def description(self) -> str:
+        if self.toolkit.is_emulated:
+            pattern = localized(
+                "the emulator's stand-in for CANN ({})", "模拟器提供的 CANN 替身（{}）"
+            )
+            return pattern.format(self.soc)
+        return localized("a device, through CANN ({})", "CANN 设备（{}）").format(self.soc)
+
+    @property
+    def system_workspace_bytes(self) -> int:
+        return 0 if self.toolkit.is_emulated else 16 * limits.MIB
 
     def environment(self) -> Mapping[str, str]:
         return self.toolkit.environment
@@ -105,7 +118,7 @@ class CannBackend:
         )
 
     def _flags(self, target: Target) -> list[str]:
-        flags = ["--npu-arch=dav-2201", "-std=c++17", *target.preprocessor_flags(), *target.flags]
+        flags = ["--npu-arch=dav-2201", *target.preprocessor_flags(), *target.flags]
         flags += [f"-I{source.folder}" for source in target.sources if source.folder]
         flags += ["-O0", "-g"] if target.debug else ["-O2"]
         flags += ["-shared", "-fPIC"] if target.shared else []

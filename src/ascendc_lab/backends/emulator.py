@@ -14,6 +14,7 @@ from ascendc_lab.checking.report import Report, read_report
 from ascendc_lab.emulator import programs
 from ascendc_lab.errors import LabError
 from ascendc_lab.findings import Finding
+from ascendc_lab.language import localized
 from ascendc_lab.toolchain import cache
 from ascendc_lab.toolchain.processes import Access, is_confined, run_child
 from ascendc_lab.toolchain.target import Binary, Target
@@ -27,6 +28,10 @@ class EmulatorBackend:
     soc: str
     name: str = "emulator"
     system_workspace_bytes: int = 0
+
+    @property
+    def description(self) -> str:
+        return localized("the emulator ({})", "模拟器（{}）").format(self.soc)
 
     def build(self, target: Target) -> Binary:
         return programs.build(target)

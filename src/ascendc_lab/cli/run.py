@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     if debug:
         _debug(binary, backend, args.gdb, args.passed_on)
 
-    print(f"Running on {backend.name} ({backend.soc})", file=sys.stderr, flush=True)
+    print(f"Running on {backend.description}", file=sys.stderr, flush=True)
     invocation = Invocation(
         tuple(args.passed_on),
         args.timeout,

@@ -61,7 +61,9 @@ def build_object(source: Path, flags: Sequence[str] = ()) -> Path:
 def link_flags(libraries: Sequence[Path]) -> list[str]:
     """Links shared libraries so that they are found again at run time."""
     search = [("-Xlinker", "-rpath", "-Xlinker", str(library.parent)) for library in libraries]
-    return [*map(str, libraries), *(word for words in search for word in words)]
+    # RPATH, unlike RUNPATH, wins over an older copy that LD_LIBRARY_PATH leads to.
+    precedence = ["-Wl,--disable-new-dtags"] if sys.platform == "linux" else []
+    return [*map(str, libraries), *(word for words in search for word in words), *precedence]
 
 
 def shared_object_flags(file: str) -> list[str]:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from ascendc_lab.emulator.libraries import link_flags, runtime_library, shared_object_flags
-from ascendc_lab.emulator.units import Unit
+from ascendc_lab.emulator.units import Compiled, Unit
 from ascendc_lab.toolchain import cache
 from ascendc_lab.toolchain.compiler import find_compiler
 from ascendc_lab.toolchain.diagnostics import explained, warnings_in
@@ -21,13 +20,6 @@ _NO_CONSTRUCTORS = """SECTIONS {
 """
 
 
-@dataclass(frozen=True)
-class Object:
-    path: Path
-    messages: str
-    twin: Path | None
-
-
 def build(target: Target) -> Binary:
     runtime = runtime_library()
     with explained(target):
@@ -38,25 +30,30 @@ def build(target: Target) -> Binary:
     return Binary(path, target, warnings, (*libraries, *(one.twin for one in objects if one.twin)))
 
 
-def compile_unit(unit: Unit) -> Object:
+def compile_unit(unit: Unit) -> Compiled:
     twin = None
     if unit.needs_cube_twin:
         script = cache.cached_text("twin.ld", _NO_CONSTRUCTORS)
         flags = ["-Wl,-Bsymbolic", "-T", str(script)]
         twin = link([unit.compile(cube_pass=True).path], [], flags, shared=True)
-    compiled = unit.compile(cube_pass=unit.runs_on_cube_only, twin=twin)
-    return Object(compiled.path, compiled.messages, twin)
+    return unit.compile(cube_pass=unit.runs_on_cube_only, twin=twin)
 
 
 def link(
-    objects: Sequence[Path], libraries: Sequence[Path], flags: Sequence[str], shared: bool
+    objects: Sequence[Path],
+    libraries: Sequence[Path],
+    flags: Sequence[str],
+    shared: bool,
+    name: str = "",
 ) -> Path:
     compiler = find_compiler()
-    arguments = [*map(str, objects), *link_flags(libraries), *flags, "-pthread"]
+    arguments = [*map(str, objects), *flags, *link_flags(libraries), "-pthread"]
     files = [Path(word) for word in arguments if word[:1] == "/" and Path(word).is_file()]
     folders = [Path(word[2:]) for word in flags if word.startswith("-L/")]
+    stems = [f"lib{word[2:]}" for word in flags if word.startswith("-l")]
+    files += [file for folder in folders for stem in stems for file in folder.glob(f"{stem}.a")]
     # A shared library's name is unique, so that one process can load any number of them.
-    file = f"lib{cache.key(arguments)}.so" if shared else "program"
+    file = (name or f"lib{cache.key(arguments)}.so") if shared else "program"
     if shared:
         arguments += ["-shared", *shared_object_flags(file)]
     else:

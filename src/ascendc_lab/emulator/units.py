@@ -11,18 +11,30 @@ from pathlib import Path
 from ascendc_lab.emulator import core_types
 from ascendc_lab.emulator.libraries import INCLUDE, LANGUAGE_FLAGS
 from ascendc_lab.emulator.precompiled import precompiled_header_flags
+from ascendc_lab.emulator.specialisations import rewrite_member_specialisations
 from ascendc_lab.emulator.translation import Translation, needs_preprocessing, translate
 from ascendc_lab.source.includes import COMPUTED_INCLUDE
 from ascendc_lab.source.masking import without_comments, without_literals
 from ascendc_lab.source.text import Source, write_source_file
 from ascendc_lab.toolchain import cache
-from ascendc_lab.toolchain.compiler import find_compiler, read_dependencies
+from ascendc_lab.toolchain.compiler import BuildFailed, find_compiler, read_dependencies
 from ascendc_lab.toolchain.processes import is_confined
 from ascendc_lab.toolchain.target import Target
 
 # What bisheng knows without any include.
 _BUILT_IN = (INCLUDE / "emu/qualifiers.h", INCLUDE / "emu/launch.h")
 _ASCEND_C = re.compile(r'<<<|__global__|__aicore__|__gm__|GM_ADDR|"kernel_operator\.h"')
+# CANN's host headers bring these in, and its samples rely on that.
+_STANDARD_HEADERS = {
+    "algorithm": "min|max|fill|sort",
+    "array": "array",
+    "functional": "function",
+    "iostream": "cout|cerr|endl",
+    "map": "map",
+    "memory": "shared_ptr|unique_ptr|make_shared|make_unique",
+    "string": "string|to_string|stoi",
+    "vector": "vector",
+}
 CUBE_PASS = "-DEMU_CUBE_PASS"
 
 
@@ -30,6 +42,8 @@ CUBE_PASS = "-DEMU_CUBE_PASS"
 class Compiled:
     path: Path
     messages: str  # the compiler's warnings
+    inputs: tuple[Path, ...]
+    twin: Path | None
 
 
 @dataclass(frozen=True)
@@ -43,8 +57,12 @@ class Unit:
         return bool(types) and types <= core_types.WITHOUT_VECTOR
 
     @property
+    def tells_cores_apart(self) -> bool:
+        return core_types.tells_cores_apart(self._all_code)
+
+    @property
     def needs_cube_twin(self) -> bool:
-        if not core_types.tells_cores_apart(self._all_code) or self.runs_on_cube_only:
+        if not self.tells_cores_apart or self.runs_on_cube_only:
             return False
         return not self._translation(cube_pass=False).core_types <= core_types.WITHOUT_CUBE
 
@@ -55,16 +73,18 @@ class Unit:
             # The declarations are in the text already; only the macros are needed again.
             flags += [word for header in _BUILT_IN for word in ("-imacros", str(header))]
         elif self._is_ascend_c:
-            flags += self._header_flags(cube_pass, twin)
+            flags += [*self._header_flags(cube_pass, twin), *self._implied_header_flags()]
         if twin:
             flags.append(f"-DEMU_CUBE_TWIN={json.dumps(str(twin), ensure_ascii=False)}")
-        folder = self._run(text, [*flags, "-c"], "object.o")
-        return Compiled(folder / "object.o", (folder / "messages").read_text(encoding="utf-8"))
+        entry = self._run(text, [*flags, "-c"], "object.o")
+        messages = (entry.folder / "messages").read_text(encoding="utf-8")
+        return Compiled(entry.folder / "object.o", messages, (*self._headers, *entry.inputs), twin)
 
     def preprocessed(self, *, cube_pass: bool = False) -> str:
         built_in = [word for header in _BUILT_IN for word in ("-include", str(header))]
         flags = [*self._flags(cube_pass), "-DEMU_KEEP_QUALIFIERS", *built_in, "-E"]
-        folder = self._run(self.source.for_compiler(), flags, "source.ii")
+        flags += self._implied_header_flags()
+        folder = self._run(self.source.for_compiler(), flags, "source.ii").folder
         return (folder / "source.ii").read_text(encoding="utf-8", errors="surrogateescape")
 
     def text_with_kernels(self) -> str:
@@ -98,6 +118,7 @@ class Unit:
         if cube_pass not in self._translations:
             text = self.preprocessed(cube_pass=True) if cube_pass else self.text_with_kernels()
             deduced = core_types.deduce_core_type(self._all_code)
+            text = rewrite_member_specialisations(text)
             self._translations[cube_pass] = translate(text, deduced)
         return self._translations[cube_pass]
 
@@ -129,7 +150,17 @@ class Unit:
                 return fast
         return [word for header in _BUILT_IN for word in ("-include", str(header))]
 
-    def _run(self, text: str, flags: list[str], output: str) -> Path:
+    def _implied_header_flags(self) -> list[str]:
+        if not re.search(r'include\s*["<](tiling|register)/', self.source.text):
+            return []
+        used = (
+            h
+            for h, names in _STANDARD_HEADERS.items()
+            if re.search(rf"std::({names})\b", self._all_code)
+        )
+        return [word for header in used for word in ("-include", header)]
+
+    def _run(self, text: str, flags: list[str], output: str) -> cache.Entry:
         compiler = find_compiler()
         named = [Path(flag) for flag in flags if flag.startswith(str(cache.cache_folder()))]
         read = [INCLUDE, *self.target.include_dirs, *(path.parent for path in named)]
@@ -138,10 +169,16 @@ class Unit:
         def build(folder: Path) -> list[Path]:
             write_source_file(folder / "<source>.cpp", text)
             arguments = [*flags, "-MMD", "-MF", "inputs.d", "<source>.cpp", "-o", output]
-            messages = compiler.run(arguments, folder, read)
+            try:
+                messages = compiler.run(arguments, folder, read)
+            except BuildFailed as failure:
+                # bisheng lets a constexpr constructor skip a member; g++ does so from C++20 on.
+                if "must be initialized by mem-initializer" not in str(failure):
+                    raise
+                messages = compiler.run([*arguments, "-std=c++20"], folder, read)
             (folder / "messages").write_text(messages, encoding="utf-8")
             (folder / "<source>.cpp").unlink()
             return read_dependencies(folder / "inputs.d")
 
         recipe = [output, compiler, is_confined(), *flags, *self._headers, text]
-        return cache.cached(recipe, build).folder
+        return cache.cached(recipe, build)

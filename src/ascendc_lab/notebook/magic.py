@@ -95,9 +95,7 @@ def _build(source: Source, options: argparse.Namespace) -> Program:
     )
     if not program.has_main:
         names = ", ".join(program.kernels) or localized("no kernels", "没有核函数")
-        place = localized("the emulator", "模拟器") if program.backend == "emulator" else "CANN"
-        pattern = localized("Compiled for {} ({}): {}", "已为{}（{}）编译：{}")
-        print(pattern.format(place, program.soc, names))
+        print(localized("Compiled for {}: {}", "已为{}编译：{}").format(program.place, names))
         return program
     run = program.run(*options.arguments, timeout=options.timeout)
     if run.returncode:

@@ -84,6 +84,7 @@ class Program:
     def __init__(self, target: Target, backend: Backend) -> None:
         self._target = target
         self._backend = backend
+        self.backend, self.soc, self.place = backend.name, backend.soc, backend.description
         self._launchers: dict[Instance, Launcher] = {}
         self.has_main = any(has_main(code_of(text)) for text in target.texts().values())
         definitions = self._find_kernels()
@@ -97,14 +98,6 @@ class Program:
             self._executable = self._build_launcher(self._plain)
         self.findings: list[Finding] = list(self._executable.binary.warnings)
         show_warnings(self.findings)
-
-    @property
-    def backend(self) -> str:
-        return self._backend.name
-
-    @property
-    def soc(self) -> str:
-        return self._backend.soc
 
     def run(
         self, *arguments: object, timeout: float = limits.LAUNCH_SECONDS, cwd: Path | None = None
@@ -120,7 +113,7 @@ class Program:
 
     def __repr__(self) -> str:
         names = [*self.kernels, *["main"] * self.has_main]
-        return f"<Program for {self.backend} ({self.soc}): {', '.join(names) or 'no kernels'}>"
+        return f"<Program for {self.place}: {', '.join(names) or 'no kernels'}>"
 
     def _run_main(
         self, words: Sequence[object], timeout: float, cwd: Path | None, profiling: Profiling | None

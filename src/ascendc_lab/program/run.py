@@ -18,6 +18,7 @@ from ascendc_lab.errors import KernelError, LabError
 from ascendc_lab.findings import Finding
 from ascendc_lab.language import localized
 from ascendc_lab.toolchain.processes import is_confined
+from ascendc_lab.toolchain.progress import in_notebook
 
 _quiet = ContextVar("quiet", default=False)
 # A notebook slows to a halt on megabytes of text. `stdout` keeps all of it.
@@ -39,6 +40,7 @@ class Run:
     name: str
     backend: str  # "emulator" or "cann"
     soc: str
+    place: str  # the back end and chip, in words
     stdout: str
     stderr: str
     findings: list[Finding]
@@ -53,6 +55,7 @@ class Run:
             name,
             backend.name,
             backend.soc,
+            backend.description,
             outcome.stdout,
             outcome.stderr,
             outcome.findings,
@@ -83,16 +86,11 @@ class Run:
         return pictures.write_map(self.summary, name, self.arrays[name], expected)
 
     def __repr__(self) -> str:
-        place = localized("the emulator", "模拟器") if self.backend == "emulator" else "CANN"
         if self.blocks is None:
-            pattern = localized(
-                "{0} ended with status {1} on {2} ({3})", "{0} 在{2}（{3}）上结束，退出码 {1}"
-            )
-            return pattern.format(self.name, self.returncode, place, self.soc)
-        pattern = localized(
-            "{0} ran {1} block{4} on {2} ({3})", "{0} 在{2}（{3}）上运行了 {1} 个核块"
-        )
-        return pattern.format(self.name, self.blocks, place, self.soc, "s" * (self.blocks != 1))
+            pattern = localized("{0} returned {1} on {2}", "{0} 在{2}上运行结束，返回 {1}")
+            return pattern.format(self.name, self.returncode, self.place)
+        pattern = localized("{0} ran {1} block{3} on {2}", "{0} 在{2}上运行了 {1} 个 block")
+        return pattern.format(self.name, self.blocks, self.place, "s" * (self.blocks != 1))
 
 
 def conclude(run: Run) -> Run:
@@ -113,9 +111,11 @@ def show_warnings(findings: Iterable[Finding]) -> None:
     if _quiet.get() or is_confined():
         return
     for finding in findings:
-        if "ipykernel" in sys.modules and (ipython := sys.modules["IPython"]).get_ipython():
+        if in_notebook():
+            from IPython.display import display
+
             forms = {"text/plain": str(finding), "text/html": finding._repr_html_()}
-            ipython.display.display(forms, raw=True)
+            display(forms, raw=True)
         else:
             print(finding, file=sys.stderr)
 

@@ -22,6 +22,7 @@ _ASSERTION = re.compile(
     r"""static.assert(?:ion)? failed(?: due to requirement '.*?'(?=:? ["\[A-Za-z_]))?:? """
     r'"?(?:\[(?P<kind>[a-z-]+)\] )?(?P<text>.*?)"?$'
 )
+_COMPARISON = re.compile(r"(?:due to requirement|reduces to|evaluates to) '\(?(.*?)\)?'")
 _UNDEFINED = re.compile(r"undefined (?:reference to [`']|symbol: )([^'\n]+)")
 _NOISE = re.compile(r" ?\[with .*\]| \{aka '[^']*'\}| \(aka '[^']*'\)|, emu::Site| \[-[Wf][^]]*\]$")
 _MOST_WARNINGS = 10
@@ -92,6 +93,8 @@ def _finding(severity: Severity, line: _Line, context: Sequence[_Line], target: 
         kind, message = assertion["kind"] or kind, assertion["text"]
         if assertion["kind"]:
             message, _, fix = message.partition(". ")
+        else:
+            message += _numbers([*context, line])
     else:
         fix = _advice(message)
     own = next((one for one in [line, *context] if target.is_learners(one.file)), None)
@@ -99,6 +102,16 @@ def _finding(severity: Severity, line: _Line, context: Sequence[_Line], target: 
         return Finding(kind, severity, None, _shorten(message), fix)
     place = target.locate(own.file, own.line)
     return Finding(kind, severity, place.line, _shorten(message), fix, place.file, (place,))
+
+
+def _numbers(lines: Sequence[_Line]) -> str:
+    """The comparison that made an assertion fail, if the compiler worked it out."""
+    for line in lines:
+        found = _COMPARISON.search(line.text)
+        if found and re.search(r"\b\d", found[1]):
+            plain = re.sub(r"(?<=\d)U?L*\b", "", found[1])
+            return localized(" ({} is false)", "（{} 不成立）").format(plain)
+    return ""
 
 
 def _advice(message: str) -> str:

@@ -9,9 +9,13 @@ from contextlib import AbstractContextManager, contextmanager
 Advance = Callable[[], object]
 
 
+def in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
 def progress(title: str, steps: int) -> AbstractContextManager[Advance]:
-    in_kernel = "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython() is not None
-    return _in_notebook(title, steps) if in_kernel else _in_terminal(title, steps)
+    return _in_notebook(title, steps) if in_notebook() else _in_terminal(title, steps)
 
 
 @contextmanager

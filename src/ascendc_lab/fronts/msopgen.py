@@ -1,0 +1,28 @@
+"""`msopgen gen`: scaffolds an operator project."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from ascendc_lab.errors import LabError
+from ascendc_lab.operators.scaffold import new_project
+
+
+def run(words: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(prog="msopgen", allow_abbrev=False)
+    parser.add_argument("action", choices=["gen"])
+    parser.add_argument("-i", "--input", type=Path, required=True)
+    parser.add_argument("-c", "--compute_unit", required=True, metavar="ai_core-CHIP")
+    parser.add_argument("-lan", "--language", choices=["cpp"], required=True)
+    parser.add_argument("-out", "--output", type=Path, default=Path())
+    parser.add_argument("-f", "--framework", choices=["aclnn"], help="no framework plug-ins")
+    options = parser.parse_args(words)
+    chip = options.compute_unit.lower().removeprefix("ai_core-")
+    families = [family for family in ("ascend910b", "ascend910_93") if chip.startswith(family)]
+    if not families:
+        raise LabError(f"-c {options.compute_unit}: use ai_core-ascend910b1 or another A2/A3 chip")
+    new_project(options.input, options.output, layout="project", soc=families[0])
+    print(f"[INFO] Generation completed in {options.output}.")
+    return 0
