@@ -23,17 +23,21 @@ inline void SetSyncBaseAddr(uint64_t /*address*/) {}
 
 }  // namespace AscendC
 
-// Built-in functions of bisheng. A program's own templates of these names are preferred.
+// Built-in functions of bisheng. The packs make any other min or max in reach the better match.
 namespace emu::builtins {
 
-template <typename T, typename U>
-constexpr std::common_type_t<T, U> min(T a, U b) {
-    return b < a ? b : a;
+template <typename... Pair, std::enable_if_t<sizeof...(Pair) == 2, int> = 0>
+constexpr std::common_type_t<Pair...> min(Pair... pair) {
+    const std::common_type_t<Pair...> values[] = {
+        static_cast<std::common_type_t<Pair...>>(pair)...};
+    return values[values[1] < values[0]];
 }
 
-template <typename T, typename U>
-constexpr std::common_type_t<T, U> max(T a, U b) {
-    return a < b ? b : a;
+template <typename... Pair, std::enable_if_t<sizeof...(Pair) == 2, int> = 0>
+constexpr std::common_type_t<Pair...> max(Pair... pair) {
+    const std::common_type_t<Pair...> values[] = {
+        static_cast<std::common_type_t<Pair...>>(pair)...};
+    return values[values[0] < values[1]];
 }
 
 inline void icache_preload(int64_t length) { AscendC::ICachePreLoad(length); }
