@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=summary, description=summary)
         if words[:1] == [name]:
             import_module(f"{__name__}.{name}").add_arguments(command)
-    split = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
+    split = words.index("--") if words[:1] in (["run"], ["start"]) and "--" in words else len(words)
     args = parser.parse_args(words[:split], argparse.Namespace(passed_on=words[split + 1 :]))
     try:
         return int(import_module(f"{__name__}.{words[0]}").run(args))

@@ -14,7 +14,7 @@ from ascendc_lab.toolchain.compiler import BuildFailed
 from ascendc_lab.toolchain.target import Target
 
 _LINE = re.compile(
-    r"^(?:In file included from |\s+from )?(?P<file>.+?):(?P<line>\d+)(?::\d+)?[:,]\s*"
+    r"^(?:In file included from |\s+from )?(?P<file>.+?):(?P<line>\d+)(?::\d+)?[:,][ \t]*"
     r"(?:(?:fatal )?(?P<level>error|warning|note): )?(?P<text>.*)$",
     re.MULTILINE,
 )

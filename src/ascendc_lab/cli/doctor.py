@@ -1,0 +1,137 @@
+"""`ascendc-lab doctor`: says what was found, runs a kernel, and says what to fix."""
+
+from __future__ import annotations
+
+import argparse
+import platform
+import shutil
+from collections.abc import Callable
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from ascendc_lab.backends import choose_backend
+from ascendc_lab.backends.cann_toolkit import find_device, find_toolkit
+from ascendc_lab.errors import LabError
+from ascendc_lab.program import compile, empty
+from ascendc_lab.toolchain.cache import cache_folder
+from ascendc_lab.toolchain.compiler import BuildFailed, find_compiler
+
+_KERNEL = """#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __vector__ void twice(GM_ADDR x, GM_ADDR y) {
+    constexpr uint32_t length = 256;
+    GlobalTensor<float> from, to;
+    from.SetGlobalBuffer((__gm__ float*)x + GetBlockIdx() * length, length);
+    to.SetGlobalBuffer((__gm__ float*)y + GetBlockIdx() * length, length);
+    TPipe pipe;
+    TBuf<TPosition::VECCALC> buffer;
+    pipe.InitBuffer(buffer, length * sizeof(float));
+    LocalTensor<float> tile = buffer.Get<float>();
+    DataCopy(tile, from, length);
+    PipeBarrier<PIPE_ALL>();
+    Add(tile, tile, tile, length);
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(to, tile, length);
+}
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def run(args: argparse.Namespace) -> int:
+    machine = f"{platform.system()} {platform.machine()}"
+    print(f"ascendc-lab {version('ascendc-lab')}, Python {platform.python_version()}, {machine}\n")
+    checks: dict[str, Callable[[], str]] = {
+        "Compiler": _compiler,
+        "Cache": _cache,
+        "CANN": _toolkit,
+        "Device": _device,
+        "Kernel": _kernel,
+        "GoogleTest": _googletest,
+        "PyTorch": _torch,
+        "CMake": lambda: _program("cmake", "building under `ascendc-lab env`"),
+        "gdb": lambda: _program("gdb", "`ascendc-lab run --gdb`"),
+    }
+    faults = []
+    for title, check in checks.items():
+        try:
+            result = check()
+        except (LabError, OSError) as error:
+            result = "FAILED, see below"
+            faults.append(str(error))
+        print(f"{title:12}{result}", flush=True)
+    print("", *dict.fromkeys(faults or ["Everything the course needs is in place."]), sep="\n")
+    return 1 if faults else 0
+
+
+def _compiler() -> str:
+    compiler = find_compiler()
+    return f"{compiler.version} ({compiler.command[0]})"
+
+
+def _cache() -> str:
+    try:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        TemporaryDirectory(dir=cache_folder()).cleanup()
+    except OSError as error:
+        raise LabError(
+            f"{cache_folder()} cannot be written: {error.strerror}. "
+            "Set ASCENDC_LAB_CACHE to another folder."
+        ) from error
+    return str(cache_folder())
+
+
+def _toolkit() -> str:
+    toolkit = find_toolkit()
+    if toolkit is None:
+        return "not found. If it is installed, set ASCEND_HOME_PATH to its folder"
+    if toolkit.is_emulated:
+        return "only the emulator's stand-in, from `ascendc-lab env`"
+    return f"version {toolkit.version} in {toolkit.root}"
+
+
+def _device() -> str:
+    toolkit = find_toolkit()
+    device = find_device(toolkit) if toolkit and not toolkit.is_emulated else None
+    return f"{device.soc} (NPU {device.id})" if device else "none, so kernels run on the emulator"
+
+
+def _kernel() -> str:
+    places = []
+    for backend in dict.fromkeys(["emulator", choose_backend().name]):
+        x = np.linspace(-1, 1, 512, dtype=np.float32)
+        y = empty(x.shape, x.dtype)
+        run = compile(_KERNEL, backend).kernels["twice"][2](x, y)
+        if not np.array_equal(y, 2 * x):
+            raise LabError(f"A test kernel gave wrong values on {run.place}. Please report this.")
+        places.append(run.place)
+    return f"equal to NumPy on {' and on '.join(places)}"
+
+
+def _googletest() -> str:
+    with TemporaryDirectory() as name:
+        Path(name, "probe.cpp").write_text("#include <gtest/gtest.h>\n")
+        try:
+            find_compiler().run(["-std=c++17", "-M", "probe.cpp"], Path(name))
+        except BuildFailed:
+            return (
+                "not found; only `op test` needs it. Install it with `sudo apt install "
+                "libgtest-dev` or `conda install -c conda-forge gtest`"
+            )
+    return "found"
+
+
+def _torch() -> str:
+    if find_spec("torch"):
+        return version("torch")
+    return "not found; only the PyTorch lessons need it. Install it with `pip install torch`"
+
+
+def _program(name: str, purpose: str) -> str:
+    return shutil.which(name) or f"not found; only {purpose} needs it"
