@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import re
-import runpy
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,6 +34,9 @@ class Text(NamedTuple):
 
     def get(self, language: Language | None = None) -> str:
         return self.zh if (language or current_language()) == "zh" else self.en
+
+
+_NO_TEXT = Text("", "")
 
 
 @dataclass(frozen=True)
@@ -67,14 +69,14 @@ class Exercise:
     title: Text
     order: int = 0
     points: float = 10
-    statement: Text = Text("", "")  # noqa: RUF009
-    explanation: Text = Text("", "")  # noqa: RUF009
+    statement: Text = _NO_TEXT
+    explanation: Text = _NO_TEXT
     hints: tuple[Text, ...] = ()
     questions: tuple[Question, ...] = ()
     kernel: str = ""
     files: tuple[str, ...] = (SINGLE_FILE,)
     entry: str = SINGLE_FILE
-    requires: Requirements = Requirements()  # noqa: RUF009
+    requires: Requirements = Requirements()
     starter_findings: tuple[str, ...] = ()
     timeout: float = 20
 
@@ -109,28 +111,27 @@ class Exercise:
 
     def given(self) -> dict[str, bytes]:
         """The files that are built with the answer."""
-        root = self.folder / "solution"
-        named = {path.relative_to(root).as_posix(): path for path in _files_below(root)}
-        return {name: path.read_bytes() for name, path in named.items() if name not in self.files}
+        project = _read_tree(self.folder / "solution")
+        return {name: data for name, data in project.items() if name not in self.files}
 
     def cases(self, seed: int) -> Iterator[Case]:
         path = self.folder / "cases.py"
         try:
-            yield from self._make_cases(np.random.default_rng([seed, *self.id.encode()]))
+            module: dict[str, Any] = {"__name__": "cases", "__file__": str(path)}
+            exec(compile(path.read_bytes(), path, "exec"), module)
+            yield from module["cases"](np.random.default_rng([seed, *self.id.encode()]))
         except Exception as error:
             raise ExerciseError(f"{path}: {type(error).__name__}: {error}") from error
+
+    def contents(self) -> dict[str, bytes]:
+        return _read_tree(self.folder)
 
     @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256()
-        for path in _files_below(self.folder):
-            digest.update(f"{path.relative_to(self.folder).as_posix()}\0".encode())
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n") + b"\0")
+        for name, data in self.contents().items():
+            digest.update(b"\0".join([name.encode(), data.replace(b"\r\n", b"\n"), b""]))
         return digest.hexdigest()[:16]
-
-    @cached_property
-    def _make_cases(self) -> Any:
-        return runpy.run_path(str(self.folder / "cases.py"))["cases"]
 
     def _derive(self, version: str, file: str, derive: Callable[[str], str]) -> str:
         path = self.source_path(version, file)
@@ -148,15 +149,17 @@ def read_exercise(folder: Path) -> Exercise:
         raise ExerciseError(f"{path}: {error}") from error
 
 
-def requirements(table: Mapping[str, Any]) -> Requirements:
-    return Requirements(**_read_table(table, Requirements, ()))
+def requirements(table: Mapping[str, Any], base: Requirements | None = None) -> Requirements:
+    return replace(base or Requirements(), **_read_table(table, Requirements, ()))
 
 
-def _files_below(folder: Path) -> list[Path]:
-    def is_litter(path: Path) -> bool:
-        return any(part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts)
-
-    return sorted(path for path in folder.rglob("*") if path.is_file() and not is_litter(path))
+def _read_tree(folder: Path) -> dict[str, bytes]:
+    paths = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        path.as_posix(): (folder / path).read_bytes()
+        for path in paths
+        if not any(part.startswith((".", "__pycache__")) for part in path.parts)
+    }
 
 
 def _exercise(folder: Path, table: dict[str, Any]) -> Exercise:

@@ -1,1 +1,75 @@
-"""Makes `pytest --nbval` judge submissions."""
+"""Makes `pytest --nbval` judge submissions. Every pytest run loads this, so it imports little."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+_SHARED = pytest.StashKey[dict[str, Any]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("ascendc", "judging Ascend C submissions, with --nbval").addoption
+    add("--ascendc-chapter", type=int, metavar="N", help="every notebook answers this chapter")
+    add(
+        "--ascendc-exercises",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="DIR",
+        help="a folder of your own exercises",
+    )
+    add("--ascendc-seed", type=int, metavar="N", help="the seed of the inputs (default: fresh)")
+    add("--ascendc-backend", choices=["emulator", "cann"], default="emulator", help="the back end")
+    add("--ascendc-soc", metavar="CHIP", help="the chip, such as Ascend910B3")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if not _runs_notebooks(config):
+        if config.getoption("ascendc_chapter") is not None:
+            raise pytest.UsageError("--ascendc-chapter needs --nbval")
+        return
+    if worker := getattr(config, "workerinput", None):
+        config.stash[_SHARED] = worker["ascendc"]
+        return
+    import secrets
+    import tempfile
+
+    scratch = tempfile.TemporaryDirectory(prefix="ascendc-pytest-")
+    config.add_cleanup(scratch.cleanup)
+    seed = config.getoption("ascendc_seed")
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    if seed < 0:
+        raise pytest.UsageError("--ascendc-seed cannot be negative")
+    config.stash[_SHARED] = {"seed": seed, "scratch": scratch.name}
+    # A notebook's cells share a kernel, so they cannot be dealt out one by one.
+    if getattr(config.option, "dist", None) == "load":
+        config.option.dist = "loadfile"
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node: Any) -> None:
+    if _SHARED in node.config.stash:
+        node.workerinput["ascendc"] = node.config.stash[_SHARED]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(
+    file_path: Path, parent: pytest.Collector
+) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+    collectors = yield
+    if file_path.suffix.lower() != ".ipynb" or _SHARED not in parent.config.stash:
+        return collectors
+    from ascendc_lab.grading.pytest_collectors import collector_for
+
+    ours = collector_for(file_path, parent, parent.config.stash[_SHARED])
+    return collectors if ours is None else [ours]
+
+
+def _runs_notebooks(config: pytest.Config) -> bool:
+    return bool(
+        getattr(config.option, "nbval", False) or getattr(config.option, "nbval_lax", False)
+    )

@@ -1,0 +1,220 @@
+"""An answer, built, and how each kind of exercise runs a case on it."""
+
+from __future__ import annotations
+
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import ascendc_lab as lab
+from ascendc_lab.checking.summary import LaunchSummary
+from ascendc_lab.findings import Finding
+from ascendc_lab.grading.cases import Case, Out, Scratch
+from ascendc_lab.grading.exercise import Exercise, ExerciseError
+from ascendc_lab.grading.submission import Answer
+from ascendc_lab.language import localized
+from ascendc_lab.program import Program, compile, empty
+from ascendc_lab.source.text import Source
+from ascendc_lab.toolchain.cache import cached
+
+# A mistake's name, and a sentence about it.
+Fault = tuple[str, str]
+
+
+@dataclass
+class Trial:
+    """One case's run, as `Case.check` gets it."""
+
+    stdout: str
+    findings: Sequence[Finding]
+    launches: Sequence[LaunchSummary]
+    outputs: list[tuple[str, NDArray[Any], Out]] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+
+class Candidate(ABC):
+    program: Program | None = None
+
+    def __init__(self, exercise: Exercise, answer: Answer, backend: str, soc: str | None) -> None:
+        self.exercise, self.backend, self.soc = exercise, backend, soc
+        # The editor counts the magic's own line.
+        cells = {file: f"\n{answer[file]}".encode() for file in exercise.files}
+        self.files = exercise.given() | cells
+
+    @abstractmethod
+    def run(self, case: Case) -> Trial: ...
+
+    @abstractmethod
+    def profiles(self, case: Case) -> Sequence[Any]:
+        """One for each launch."""
+
+    def unit_test_fault(self, case: Case) -> Fault | None:
+        raise ExerciseError(f"{self.exercise.folder}: only an operator has unit tests.")
+
+    def _compile(self) -> Program:
+        entry = self.exercise.entry
+        if entry not in self.files:
+            raise ExerciseError(f"{self.exercise.folder}: solution/ has no {entry}.")
+        if len(self.files) == 1:
+            source = Source.from_text(self.files[entry].decode(), "cell")
+            return compile(source, self.backend, self.soc)
+        folder = _project_folder(self.files)
+        return compile(folder / entry, self.backend, self.soc, include_dirs=[folder])
+
+
+def build(exercise: Exercise, answer: Answer, backend: str, soc: str | None) -> Candidate:
+    if exercise.kind == "operator":
+        return _Operator(exercise, answer, backend, soc)
+    candidate = (_Kernel if exercise.kind == "kernel" else _Program)(exercise, answer, backend, soc)
+    candidate.program = candidate._compile()
+    return candidate
+
+
+class _Kernel(Candidate):
+    program: Program
+
+    def run(self, case: Case) -> Trial:
+        kernel = self.program.kernels[case.kernel or self.exercise.kernel]
+        values = list(map(_fresh, case.args))
+        run = kernel[case.blocks](*values, timeout=self.exercise.timeout)
+        trial = Trial(run.stdout, run.findings, run.launches)
+        for parameter, given, value in zip(kernel.parameters, case.args, values, strict=True):
+            name = parameter.name
+            if isinstance(given, Out):
+                trial.outputs.append((name, np.asarray(value), given))
+            elif isinstance(given, np.ndarray) and given.tobytes() != value.tobytes():
+                changed = localized(f"the input {name} was changed", f"输入 {name} 被改写了")
+                trial.faults.append(("input-changed", changed))
+        return trial
+
+    def profiles(self, case: Case) -> Sequence[Any]:
+        launch = self.program.kernels[case.kernel or self.exercise.kernel][case.blocks]
+        return [launch.profile(*map(_fresh, case.args), timeout=self.exercise.timeout)]
+
+
+class _Program(Candidate):
+    program: Program
+
+    def run(self, case: Case) -> Trial:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            folder = Path(scratch)
+            words = _command_line(case, folder)
+            run = self.program.run(*words, timeout=self.exercise.timeout, cwd=folder)
+            trial = Trial(run.stdout, run.findings, run.launches)
+            if status := run.returncode:
+                detail = localized(f"main returned {status}", f"main 的返回值为 {status}")
+                trial.faults.append(("exit-status", detail))
+            for name, out in zip(words, case.args, strict=True):
+                if isinstance(out, Out):
+                    _read_output(folder / name, out, trial)
+        return trial
+
+    def profiles(self, case: Case) -> Sequence[Any]:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            words = _command_line(case, Path(scratch))
+            return self.program.profile(*words, timeout=self.exercise.timeout, cwd=Path(scratch))
+
+
+class _Operator(Candidate):
+    def __init__(self, exercise: Exercise, answer: Answer, backend: str, soc: str | None) -> None:
+        super().__init__(exercise, answer, backend, soc)
+        self._operator: Any = None
+        self._own_tests: Any = None
+
+    def run(self, case: Case) -> Trial:
+        run = self._loaded().run(*_inputs(case), timeout=self.exercise.timeout, **case.attrs)
+        trial = Trial(run.stdout, run.findings, run.launches)
+        outs = [one for one in case.args if isinstance(one, Out)]
+        if len(run.outputs) != len(outs):
+            counts = len(run.outputs), len(outs)
+            detail = localized("it has {} outputs, expected {}", "算子有 {} 个输出，应为 {} 个")
+            trial.faults.append(("interface", detail.format(*counts)))
+        for (name, actual), out in zip(run.outputs.items(), outs, strict=False):
+            trial.outputs.append((name, np.asarray(actual), out))
+        return trial
+
+    def profiles(self, case: Case) -> Sequence[Any]:
+        return [self._loaded().profile(*_inputs(case), timeout=self.exercise.timeout, **case.attrs)]
+
+    def unit_test_fault(self, case: Case) -> Fault | None:
+        self._own_tests = self._own_tests or self._test(self.files)
+        if not self._own_tests.passed:
+            failing = localized("the unit tests fail:", "单元测试未通过：")
+            return "tests-fail", f"{failing}\n{self._own_tests.output[-1500:]}"
+        if case.breaks is None:
+            return None
+        file, old, new = case.breaks
+        if file in self.exercise.files or old.encode() not in self.files.get(file, b""):
+            raise ExerciseError(f"{self.exercise.folder}: no given file {file} holds {old!r}.")
+        broken = self.files | {file: self.files[file].replace(old.encode(), new.encode())}
+        if not self._test(broken).passed:
+            return None
+        detail = localized(
+            "the tests still pass on this broken operator", "算子被改错后，测试仍然通过"
+        )
+        return "tests-miss-bug", detail
+
+    def _loaded(self) -> Any:
+        if self._operator is None:
+            folder = _project_folder(self.files)
+            self._operator = lab.load_operator(folder, backend=self.backend, soc=self.soc)
+        return self._operator
+
+    def _test(self, files: Mapping[str, bytes]) -> Any:
+        operators: Any = __import__("ascendc_lab.operators", fromlist=["run_unit_tests"])
+        return operators.run_unit_tests(_project_folder(files), timeout=self.exercise.timeout)
+
+
+def _project_folder(files: Mapping[str, bytes]) -> Path:
+    """Equal files get the same folder, so that their builds are cached too."""
+
+    def write(folder: Path) -> list[Path]:
+        for name, data in files.items():
+            path = folder / "project" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        return []
+
+    return cached(["answer", *sorted(files.items())], write).folder / "project"
+
+
+def _fresh(argument: Any) -> Any:
+    if isinstance(argument, Out):
+        expected, initial = argument.expected, argument.initial
+        return empty(expected.shape, expected.dtype) if initial is None else initial.copy()
+    if isinstance(argument, Scratch):
+        return np.zeros(argument.bytes, np.uint8)
+    return argument.copy() if isinstance(argument, np.ndarray) else argument
+
+
+def _inputs(case: Case) -> list[Any]:
+    return [_fresh(one) for one in case.args if not isinstance(one, Out)]
+
+
+def _command_line(case: Case, folder: Path) -> list[str]:
+    words = []
+    for number, argument in enumerate(case.args, 1):
+        if isinstance(argument, np.ndarray):
+            words.append(f"input{number}.bin")
+            argument.tofile(folder / words[-1])
+        else:
+            words.append(f"output{number}.bin" if isinstance(argument, Out) else str(argument))
+    return words
+
+
+def _read_output(path: Path, out: Out, trial: Trial) -> None:
+    expected = out.expected
+    size = path.stat().st_size if path.is_file() and not path.is_symlink() else 0
+    if size == expected.nbytes:
+        data = path.read_bytes() if size else b""
+        actual = np.frombuffer(data, expected.dtype).reshape(expected.shape)
+        trial.outputs.append((path.stem, actual, out))
+    else:
+        detail = localized("{} has {} bytes, expected {}", "{} 有 {} 字节，应为 {} 字节")
+        trial.faults.append(("wrong-output", detail.format(path.name, size, expected.nbytes)))

@@ -1,0 +1,136 @@
+"""Grades a class: reads each hand-in, judges each distinct answer once, and collects the marks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from tqdm import tqdm
+
+from ascendc_lab.grading.exercise import Exercise
+from ascendc_lab.grading.intake import HandIn
+from ascendc_lab.grading.jobs import Job
+from ascendc_lab.grading.journal import Journal
+from ascendc_lab.grading.judge import Settings
+from ascendc_lab.grading.quiz import mark_quiz
+from ascendc_lab.grading.submission import Answer, NoAnswer, Submission
+from ascendc_lab.grading.verdict import Verdict, rejected
+from ascendc_lab.language import current_language, localized
+
+Runner = Callable[[Iterable[Job]], Iterable[tuple[Job, Verdict]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """What a gradebook keeps of a verdict."""
+
+    points: float
+    passed: bool
+    reason: str
+    mistakes: frozenset[str]
+    failed_cases: tuple[str, ...]
+
+    @classmethod
+    def of(cls, verdict: Verdict) -> Mark:
+        failed = [case for case in verdict.cases if not case.passed]
+        mistakes = frozenset(case.mistake for case in failed) - {"not-run"}
+        names = tuple(case.name for case in failed if case.name)
+        return cls(verdict.points, verdict.passed, verdict.reason, mistakes, names)
+
+
+@dataclass(frozen=True)
+class Row:
+    hand_in: HandIn
+    marks: list[Mark]  # in the order of the exercises
+
+    @property
+    def total(self) -> float:
+        return round(sum(mark.points for mark in self.marks), 2)
+
+
+@dataclass
+class Gradebook:
+    title: str
+    exercises: Sequence[Exercise]
+    settings: Settings
+    rows: list[Row] = field(default_factory=list)
+    guards: set[tuple[str, ...]] = field(default_factory=set)  # each set that a job ran under
+    ignored_files: list[str] = field(default_factory=list)
+    judged: int = 0
+    reused: int = 0
+
+    @property
+    def max_points(self) -> float:
+        return sum(exercise.points for exercise in self.exercises)
+
+
+def find_answer(submissions: Sequence[Submission], exercise: Exercise) -> Answer:
+    """A student may hand in several notebooks, as long as they agree."""
+    if not submissions:
+        raise NoAnswer(localized("nothing was handed in", "未提交"))
+    relevant = [one for one in submissions if one.mentions(exercise)]
+    relevant = relevant or [max(submissions, key=lambda one: one.problem)]
+    first, *others = (one.answer(exercise) for one in relevant)
+    if any(other != first for other in others):
+        raise NoAnswer(
+            localized(
+                f"{len(relevant)} notebooks hold different answers; keep one",
+                f"{len(relevant)} 个笔记本中的答案不同，请只保留一个",
+            )
+        )
+    return first
+
+
+def prepare(
+    submissions: Sequence[Submission], exercise: Exercise, settings: Settings
+) -> Job | Verdict:
+    """The job that judges the answer, or the verdict where nothing needs to run."""
+    try:
+        answer = find_answer(submissions, exercise)
+    except NoAnswer as reason:
+        return rejected(exercise.id, exercise.points, "no-answer", str(reason))
+    if exercise.kind == "quiz":
+        return mark_quiz(exercise, answer)
+    return Job(exercise, answer, settings, current_language())
+
+
+def fill(book: Gradebook, hand_ins: Sequence[HandIn], journal: Journal, runner: Runner) -> None:
+    marks: dict[str, Mark] = {}
+    waiting: dict[str, int] = {}
+    slots: list[list[Mark | str]] = []
+    bar = tqdm(total=len(hand_ins) * len(book.exercises), unit=" answers", disable=None)
+
+    def record(key: str, verdict: Verdict) -> None:
+        marks[key] = Mark.of(verdict)
+        book.guards.add(verdict.guards)
+
+    def jobs() -> Iterator[Job]:
+        for hand_in in hand_ins:
+            submissions = [upload.read() for upload in hand_in.uploads]
+            slots.append([])
+            for exercise in book.exercises:
+                job = prepare(submissions, exercise, book.settings)
+                if isinstance(job, Verdict):
+                    slots[-1].append(Mark.of(job))
+                    bar.update()
+                    continue
+                slots[-1].append(key := job.key)
+                if key not in marks and key not in waiting and (stored := journal.get(key)):
+                    record(key, stored)
+                    book.reused += 1
+                if key in marks:
+                    bar.update()
+                elif key in waiting:
+                    waiting[key] += 1
+                else:
+                    waiting[key] = 1
+                    yield job
+
+    with bar:
+        for job, verdict in runner(jobs()):
+            journal.put(job.key, verdict)
+            record(job.key, verdict)
+            book.judged += 1
+            bar.update(waiting.pop(job.key))
+    for hand_in, row in zip(hand_ins, slots, strict=True):
+        book.rows.append(Row(hand_in, [marks[s] if isinstance(s, str) else s for s in row]))

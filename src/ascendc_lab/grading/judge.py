@@ -1,0 +1,278 @@
+"""Judges one answer: builds it, runs each case on fresh inputs, and compares in this process."""
+
+from __future__ import annotations
+
+import base64
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascendc_lab import limits
+from ascendc_lab.backends import choose_backend
+from ascendc_lab.backends.cann_toolkit import find_toolkit
+from ascendc_lab.checking.summary import LaunchSummary
+from ascendc_lab.chips import resolve_soc
+from ascendc_lab.errors import CompileError, FindingsError, LabError
+from ascendc_lab.findings import Finding
+from ascendc_lab.grading.candidates import Candidate, Trial, build
+from ascendc_lab.grading.cases import Case, Out
+from ascendc_lab.grading.comparison import compare_array, compare_lines, mismatches
+from ascendc_lab.grading.confinement import Confinement
+from ascendc_lab.grading.exercise import Exercise, ExerciseError, requirements
+from ascendc_lab.grading.quiz import mark_quiz
+from ascendc_lab.grading.rules import broken_rules
+from ascendc_lab.grading.submission import Answer
+from ascendc_lab.grading.verdict import CaseResult, Verdict, rejected
+from ascendc_lab.language import localized
+from ascendc_lab.program import Program, compile, quiet
+from ascendc_lab.toolchain.compiler import BuildFailed, find_compiler
+from ascendc_lab.toolchain.processes import confined
+
+_FINDINGS_KEPT = 5
+_TEXT_KEPT = 4000
+_INTERNALS = re.compile(r"\b(?:emu\s*::|namespace\s+emu\b|EMU_\w+|ASCENDC_LAB_\w+)")
+_TRIAL_KERNEL = """#include "kernel_operator.h"
+__global__ __vector__ void trial(uint32_t n) {}
+"""
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int
+    backend: str = "emulator"
+    soc: str | None = None
+    confinement: Confinement | None = None
+
+
+@dataclass
+class Evidence:
+    """What a notebook wants beyond the verdict, and a class's grading would only throw away."""
+
+    program: Program | None = None
+    mismatch: tuple[LaunchSummary, str, NDArray[Any], Out] | None = None
+
+    def picture(self) -> str:
+        """The first wrong output as a PNG in base 64, or nothing."""
+        if self.mismatch is None:
+            return ""
+        from ascendc_lab.checking.pictures import write_map
+
+        launch, name, actual, out = self.mismatch
+        figure = write_map(
+            launch, name, actual, wrong=mismatches(actual, out).reshape(actual.shape)
+        )
+        return base64.b64encode(figure.png()).decode()
+
+
+def class_settings(
+    seed: int,
+    backend: str,
+    soc: str | None,
+    hidden: Iterable[Path],
+    memory_bytes: int = 4 * limits.GIB,
+) -> Settings:
+    """For other people's answers: confined, with `hidden` out of their reach."""
+    confinement = Confinement(tuple(path.resolve() for path in hidden), memory_bytes)
+    if os.environ.get("ASCENDC_LAB_CHECK") == "0":
+        raise LabError("ASCENDC_LAB_CHECK=0 would let races pass. Unset it before grading.")
+    return Settings(seed, backend, resolve_soc(soc), confinement)
+
+
+def judge(
+    exercise: Exercise, answer: Answer, settings: Settings, evidence: Evidence | None = None
+) -> Verdict:
+    """Raises only for faults that are not the answer's, such as a missing compiler."""
+    if exercise.kind == "quiz":
+        return mark_quiz(exercise, answer)
+    backend = _working_backend(settings.backend, settings.soc, settings.confinement)
+    evidence = evidence or Evidence()
+    # Only the emulator sees races and instructions, so a device runs what has passed there.
+    verdict = _judge_on("emulator", exercise, answer, settings, evidence, backend)
+    if backend != "emulator" and verdict.points:
+        verdict = _combined(
+            verdict, _judge_on(backend, exercise, answer, settings, evidence, backend)
+        )
+    guards = settings.confinement.active_guards() if settings.confinement else ()
+    return replace(verdict, seed=settings.seed, guards=guards)
+
+
+@cache
+def _working_backend(backend: str, soc: str | None, confinement: Confinement | None) -> str:
+    """Under confinement a kernel is tried first, so that a broken set-up costs nobody points."""
+    find_compiler()
+    chosen = choose_backend(backend, soc).name
+    for name in {"emulator", chosen} if confinement else ():
+        try:
+            with _guarded(confinement, name):
+                compile(_TRIAL_KERNEL, backend=name, soc=soc).kernels["trial"][1](1)
+        except FindingsError as error:
+            raise LabError(
+                f"A trial kernel failed on {name} under confinement:\n{error}"
+            ) from error
+    return chosen
+
+
+def _guarded(confinement: Confinement | None, backend: str) -> AbstractContextManager[None]:
+    if confinement is None:
+        return nullcontext()
+    toolkit = find_toolkit() if backend == "cann" else None
+    return confined(replace(confinement, toolkit=toolkit.root if toolkit else None))
+
+
+def _judge_on(
+    backend: str,
+    exercise: Exercise,
+    answer: Answer,
+    settings: Settings,
+    evidence: Evidence,
+    final_backend: str,
+) -> Verdict:
+    def reject(mistake: str, detail: str, findings: Iterable[Finding] = ()) -> Verdict:
+        verdict = rejected(exercise.id, exercise.points, mistake, detail, _trimmed(findings))
+        return replace(verdict, backend=backend)
+
+    if internal := _INTERNALS.search("\n".join(answer.values())):
+        name = internal[0][:60]
+        return reject(
+            "not-ascend-c",
+            localized(f"{name} belongs to the emulator", f"{name} 是模拟器的内部名称"),
+        )
+    with quiet(), _guarded(settings.confinement, backend):
+        try:
+            candidate = build(exercise, answer, backend, settings.soc)
+            evidence.program = candidate.program
+            timed = backend == final_backend
+            results = tuple(_results(candidate, settings.seed, evidence, timed))
+        except CompileError as error:
+            return reject("compile-error", _does_not_compile(error), error.findings)
+        except LabError as error:
+            _raise_if_ours(error)
+            return reject("interface", str(error)[:_TEXT_KEPT])
+        except (RecursionError, MemoryError, ValueError, LookupError, TypeError) as error:
+            return reject("judge-error", f"{type(error).__name__}: {str(error)[:_TEXT_KEPT]}")
+    if not results:
+        raise ExerciseError(f"{exercise.folder / 'cases.py'} yields no cases.")
+    return Verdict(exercise.id, exercise.points, results, backend)
+
+
+def _results(
+    candidate: Candidate, seed: int, evidence: Evidence, timed: bool
+) -> Iterator[CaseResult]:
+    failed = timed_out = False
+    for case in candidate.exercise.cases(seed):
+        if timed_out:
+            detail = localized("not run, after a time-out", "前面的用例已超时，未运行")
+            yield CaseResult(case.name, case.weight, "not-run", detail)
+            continue
+        result = _result(candidate, case, Evidence() if failed else evidence, timed)
+        failed |= not result.passed
+        timed_out = result.mistake == "timeout"
+        yield result
+
+
+def _result(candidate: Candidate, case: Case, evidence: Evidence, timed: bool) -> CaseResult:
+    passed = CaseResult(case.name, case.weight)
+    try:
+        if case.unit_tests or case.breaks:
+            mistake, detail = candidate.unit_test_fault(case) or ("", "")
+            return replace(passed, mistake=mistake, detail=detail)
+        trial = candidate.run(case)
+        passed = replace(
+            passed, findings=_trimmed(trial.findings), printed=trial.stdout[:_TEXT_KEPT]
+        )
+        for mistake, detail in _faults(candidate, case, trial, evidence):
+            return replace(passed, mistake=mistake, detail=detail[:_TEXT_KEPT])
+        if case.budget_us is not None and (timed or case.measured_budget_us is None):
+            return _timed(candidate, case, passed)
+        return passed
+    except CompileError:
+        raise
+    except FindingsError as error:
+        first = min(error.findings, key=lambda finding: finding.severity != "error")
+        findings, printed = _trimmed(error.findings), error.stdout[:_TEXT_KEPT]
+        return CaseResult(case.name, case.weight, first.kind, _brief(first), findings, printed)
+    except LabError as error:
+        _raise_if_ours(error)
+        return replace(passed, mistake="interface", detail=str(error)[:_TEXT_KEPT])
+
+
+def _faults(
+    candidate: Candidate, case: Case, trial: Trial, evidence: Evidence
+) -> Iterator[tuple[str, str]]:
+    yield from trial.faults
+    for name, actual, out in trial.outputs:
+        if difference := compare_array(name, actual, out):
+            for launch in trial.launches:
+                if actual.shape == out.expected.shape and name in (a.name for a in launch.arrays):
+                    evidence.mismatch = (launch, name, actual, out)
+            yield "wrong-values", difference
+    if case.lines is not None and (
+        wrong := compare_lines(trial.stdout, case.lines, case.any_order)
+    ):
+        yield "wrong-output", wrong
+    try:
+        requires = requirements(case.requires, candidate.exercise.requires)
+        if candidate.backend == "emulator":
+            inputs = [one for one in case.args if isinstance(one, np.ndarray)]
+            outputs = [one.expected for one in case.args if isinstance(one, Out)]
+            yield from broken_rules(requires, trial.launches, inputs, outputs)
+    except ValueError as error:
+        raise ExerciseError(f"{candidate.exercise.folder / 'cases.py'}: {error}") from error
+    if case.check and (complaint := case.check(trial)):
+        yield "wrong-output", complaint
+
+
+def _timed(candidate: Candidate, case: Case, passed: CaseResult) -> CaseResult:
+    profiles = candidate.profiles(case)
+    duration, source = sum(profile.duration_us for profile in profiles), profiles[0].source
+    budget = (case.measured_budget_us if source == "measured" else None) or case.budget_us
+    assert budget is not None
+    chinese = {"modelled": "建模", "simulated": "仿真", "measured": "实测"}[source]
+    detail = localized(
+        f"{duration:.2f} µs {source}, for a budget of {budget:g} µs",
+        f"{chinese}耗时 {duration:.2f} µs，预算 {budget:g} µs",
+    )
+    return replace(passed, mistake="" if duration <= budget else "too-slow", detail=detail)
+
+
+def _combined(emulated: Verdict, measured: Verdict) -> Verdict:
+    if len(measured.cases) != len(emulated.cases):
+        return measured
+    pairs = zip(emulated.cases, measured.cases, strict=True)
+    return replace(
+        measured, cases=tuple(second if first.passed else first for first, second in pairs)
+    )
+
+
+def _raise_if_ours(error: LabError) -> None:
+    """A broken exercise or a full disk must stop the grading, not zero a student."""
+    is_ours = isinstance(error, ExerciseError | BuildFailed)
+    if is_ours or isinstance(error.__cause__, OSError):
+        raise error
+
+
+def _does_not_compile(error: CompileError) -> str:
+    return localized("it does not compile: ", "编译失败：") + _brief(error.findings[0])
+
+
+def _brief(finding: Finding) -> str:
+    where = (
+        localized(f" (line {finding.line})", f"（第 {finding.line} 行）") if finding.line else ""
+    )
+    return f"{finding.message[:300]}{where}"
+
+
+def _trimmed(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    errors_first = sorted(findings, key=lambda finding: finding.severity != "error")
+    return tuple(
+        replace(finding, message=finding.message[:_TEXT_KEPT])
+        for finding in errors_first[:_FINDINGS_KEPT]
+    )
