@@ -1,0 +1,197 @@
+// The contexts of host functions, as views of a Node.
+#include <cerrno>
+#include <cstdarg>
+#include <cstdlib>
+
+#include "log/log.h"
+#include "node.h"
+
+using emu::Finding;
+using emu::say;
+using namespace emu::op;
+
+namespace emu::op {
+namespace {
+
+Node* running = nullptr;
+
+template <typename Context>
+ge::graphStatus run(Node& node, const Function<Context>& function) {
+    Context context(&node);
+    running = &node;
+    const ge::graphStatus status = function.call(&context);
+    running = nullptr;
+    return node.failed ? ge::GRAPH_FAILED : status;
+}
+
+gert::Tensor* nth(Tensors& parameters, size_t index) {
+    for (auto& tensors : parameters) {
+        if (index < tensors.size()) return &tensors[index];
+        index -= tensors.size();
+    }
+    return nullptr;
+}
+
+size_t count(const Tensors& parameters) {
+    size_t total = 0;
+    for (const auto& tensors : parameters) total += tensors.size();
+    return total;
+}
+
+bool fits(Node& node, const std::string& what, size_t bytes, Site site) {
+    if (bytes <= node.capacity) return true;
+    node.report(Finding("tiling-capacity",
+                        say("{} takes {} bytes, but the capacity for tiling data is {}", what,
+                            bytes, node.capacity))
+                    .at(origin_of(site))
+                    .fix(say("Shorten its arrays, or pass large tables as an input.")));
+    return false;
+}
+
+}  // namespace
+
+Node* running_node() { return running; }
+
+ge::graphStatus run_tiling(Node& node) {
+    node.tiling_words.assign(node.capacity / 8 + 1, 0);
+    if (!node.compile_info && node.functions.tiling_parse.call) {
+        node.compile_info = node.functions.make_compile_info();
+        if (const ge::graphStatus status = run(node, node.functions.tiling_parse)) return status;
+    }
+    return run(node, node.functions.tiling);
+}
+
+ge::graphStatus run_infer_shape(Node& node) {
+    const ge::graphStatus status = run(node, node.functions.infer_shape);
+    for (auto& tensors : node.outputs) {
+        for (auto& tensor : tensors) tensor.GetShape().MutableStorageShape() = tensor.GetOriginShape();
+    }
+    return status;
+}
+
+ge::graphStatus run_infer_type(Node& node) { return run(node, node.functions.infer_type); }
+
+void log(Site site, LogLevel level, const char* name, const char* format, ...) {
+    char buffer[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(buffer, sizeof buffer, format, arguments);
+    va_end(arguments);
+    std::string message = buffer;
+    while (!message.empty() && message.back() == '\n') message.pop_back();
+    if (running && level == LogLevel::Error) {
+        running->logged_errors.emplace_back(origin_of(site), message);
+    }
+    const char* threshold = getenv("ASCEND_GLOBAL_LOG_LEVEL");
+    if (static_cast<int>(level) < (threshold ? atoi(threshold) : 3)) return;
+    constexpr const char* levels[] = {"DEBUG", "INFO", "WARNING", "ERROR"};
+    const char* slash = strrchr(site.file, '/');
+    fprintf(stderr, "[%s] OP [%s:%d][%s] %s\n", levels[static_cast<int>(level)],
+            slash ? slash + 1 : site.file, site.line, name, message.c_str());
+}
+
+}  // namespace emu::op
+
+namespace gert {
+
+void* TilingData::GetData() const { return node_->tiling_words.data(); }
+
+size_t TilingData::GetCapacity() const { return node_->capacity; }
+
+size_t TilingData::GetDataSize() const { return node_->tiling_bytes; }
+
+void TilingData::SetDataSize(size_t size, emu::Site site) {
+    if (fits(*node_, "SetDataSize", size, site)) node_->tiling_bytes = size;
+}
+
+ge::graphStatus TilingData::append(const void* values, size_t bytes, emu::Site site) {
+    if (!fits(*node_, "Append", GetDataSize() + bytes, site)) return ge::GRAPH_FAILED;
+    memcpy(static_cast<char*>(GetData()) + GetDataSize(), values, bytes);
+    node_->tiling_bytes += bytes;
+    return ge::GRAPH_SUCCESS;
+}
+
+const char* ExtendedKernelContext::GetNodeName() const { return node_->name.c_str(); }
+
+size_t ExtendedKernelContext::GetComputeNodeInputNum() const { return count(node_->inputs); }
+
+size_t ExtendedKernelContext::GetComputeNodeOutputNum() const { return count(node_->outputs); }
+
+const RuntimeAttrs* ExtendedKernelContext::GetAttrs() const { return &node_->attrs; }
+
+const Tensor* ExtendedKernelContext::GetInputTensor(size_t index) const {
+    return nth(node_->inputs, index);
+}
+
+const Tensor* ExtendedKernelContext::GetDynamicInputTensor(size_t ir_index, size_t index) const {
+    const bool passed = ir_index < node_->inputs.size() && index < node_->inputs[ir_index].size();
+    return passed ? &node_->inputs[ir_index][index] : nullptr;
+}
+
+Tensor* ExtendedKernelContext::output(size_t index) const { return nth(node_->outputs, index); }
+
+fe::PlatFormInfos* TilingParseContext::GetPlatformInfo() const { return &node_->platform; }
+
+void* TilingParseContext::compile_info() const { return node_->compile_info; }
+
+fe::PlatFormInfos* TilingContext::GetPlatformInfo() const { return &node_->platform; }
+
+const void* TilingContext::GetCompileInfo() const { return node_->compile_info; }
+
+ge::graphStatus TilingContext::SetBlockDim(uint32_t blocks, emu::Site site) {
+    node_->blocks = blocks;
+    node_->blocks_origin = origin_of(site);
+    return ge::GRAPH_SUCCESS;
+}
+
+uint32_t TilingContext::GetBlockDim() const { return node_->blocks; }
+
+ge::graphStatus TilingContext::SetTilingKey(uint64_t key, emu::Site site) {
+    node_->key = key;
+    node_->key_origin = origin_of(site);
+    return ge::GRAPH_SUCCESS;
+}
+
+uint64_t TilingContext::GetTilingKey() const { return node_->key; }
+
+size_t* TilingContext::GetWorkspaceSizes(size_t count, emu::Site site) {
+    if (count != 1) {
+        node_->report(Finding("workspace-size", say("GetWorkspaceSizes asks for {} workspaces, but an "
+                                                    "Ascend C operator has one", count))
+                          .at(origin_of(site))
+                          .fix(say("Call GetWorkspaceSizes(1) and put the total in element 0.")));
+        return reinterpret_cast<size_t*>(node_->overflow.emplace_back(kTilingCapacity).data());
+    }
+    node_->workspaces.resize(1);
+    node_->workspace_origin = origin_of(site);
+    return node_->workspaces.data();
+}
+
+size_t TilingContext::GetWorkspaceNum() const { return node_->workspaces.size(); }
+
+TilingData* TilingContext::GetRawTilingData() { return &node_->raw_tiling; }
+
+void* TilingContext::typed_tiling(const char* signature, size_t bytes, emu::Site site) {
+    const char* name = strstr(signature, "T = ") + strlen("T = ");
+    node_->tiling_type.assign(name, strcspn(name, ";]"));
+    if (!fits(*node_, node_->tiling_type, bytes, site)) {
+        return node_->overflow.emplace_back(bytes / 8 + 1).data();
+    }
+    node_->tiling_bytes = bytes;
+    return node_->tiling_words.data();
+}
+
+}  // namespace gert
+
+errno_t memset_s(void* dest, size_t destMax, int value, size_t count) {
+    if (!dest) return EINVAL;
+    memset(dest, value, std::min(count, destMax));
+    return count <= destMax ? EOK : ERANGE;
+}
+
+errno_t memcpy_s(void* dest, size_t destMax, const void* src, size_t count) {
+    if (!dest || !src) return EINVAL;
+    if (count > destMax) return ERANGE;
+    memmove(dest, src, count);
+    return EOK;
+}

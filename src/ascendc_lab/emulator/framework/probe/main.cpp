@@ -1,0 +1,148 @@
+// Runs an operator's host side for Python, which must not load a learner's code itself.
+//
+//     probe RESULT LIBRARY list
+//     probe RESULT LIBRARY describe OPERATOR
+//     probe RESULT LIBRARY plan OPERATOR < the arguments, as operators/host.py writes them
+//
+// RESULT receives JSON, or after a crash the word "crash" and the stack's addresses in LIBRARY.
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "core/json.h"
+#include "planning.h"
+
+namespace {
+
+using namespace emu::op;
+
+int result_file;
+const char* library_path;
+
+void report_crash(int signal) {
+    void* frames[64];
+    const int depth = backtrace(frames, 64);
+    dprintf(result_file, "crash");
+    for (int index = 0; index < depth; ++index) {
+        Dl_info info;
+        if (!dladdr(frames[index], &info) || strcmp(info.dli_fname, library_path) != 0) continue;
+        // Frame 2 is the instruction that failed; later ones lie just past a call.
+        const auto offset = static_cast<char*>(frames[index]) - static_cast<char*>(info.dli_fbase);
+        dprintf(result_file, " %lx", static_cast<long>(offset - (index > 2)));
+    }
+    fflush(stdout);
+    raise(signal);
+}
+
+void catch_crashes() {
+    void* frame;
+    backtrace(&frame, 1);  // loads the unwinder while that is still safe
+    static char stack[1 << 16];
+    stack_t spare{};
+    spare.ss_sp = stack;
+    spare.ss_size = sizeof stack;
+    sigaltstack(&spare, nullptr);
+    struct sigaction action {};
+    action.sa_handler = report_crash;
+    action.sa_flags = SA_ONSTACK | SA_RESETHAND;
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGTERM}) {
+        sigaction(signal, &action, nullptr);
+    }
+}
+
+int64_t read_word() {
+    int64_t word;
+    if (fread(&word, sizeof word, 1, stdin) != 1) std::exit(2);
+    return word;
+}
+
+double read_real() {
+    const int64_t word = read_word();
+    double value;
+    memcpy(&value, &word, sizeof value);
+    return value;
+}
+
+template <typename T, typename Read>
+std::vector<T> read_list(Read read) {
+    std::vector<T> values;
+    for (int64_t left = read_word(); left > 0; --left) values.push_back(static_cast<T>(read()));
+    return values;
+}
+
+std::vector<int64_t> read_words() { return read_list<int64_t>(read_word); }
+
+gert::Tensor read_tensor() {
+    const auto type = static_cast<ge::DataType>(read_word());
+    const auto format = static_cast<ge::Format>(read_word());
+    gert::StorageShape shape;
+    for (const int64_t dim : read_words()) shape.MutableOriginShape().AppendDim(dim);
+    shape.MutableStorageShape() = shape.GetOriginShape();
+    return {shape, type, format};
+}
+
+AttrValue read_value(AttrKind kind) {
+    switch (kind) {
+        case AttrKind::Int: return read_word();
+        case AttrKind::Float: return read_real();
+        case AttrKind::Bool: return read_word() != 0;
+        case AttrKind::ListInt: return read_words();
+        case AttrKind::ListFloat: return read_list<float>(read_real);
+        case AttrKind::ListBool: return read_list<bool>(read_word);
+        case AttrKind::ListListInt: return read_list<std::vector<int64_t>>(read_words);
+        default: break;
+    }
+    const std::vector<char> text = read_list<char>(read_word);
+    return std::string(text.begin(), text.end());
+}
+
+std::string plan(const Operator& op) {
+    Node node(op.name, op.functions);
+    for (size_t index = 0; index < op.tensor_count(); ++index) {
+        Tensors& side = index < op.inputs.size() ? node.inputs : node.outputs;
+        side.push_back(read_list<gert::Tensor>(read_tensor));
+    }
+    for (const Attribute& attribute : op.attributes) {
+        node.attributes.emplace_back(attribute).value = read_value(attribute.value.kind);
+    }
+    if (read_word()) infer_outputs(op, node);
+    std::string result = "{\"outputs\":" + describe_outputs(node);
+    if (has_work(op, node)) {
+        tile(node);
+        result += ",\"tiling\":" + describe_tiling(node) +
+                  ",\"variant\":" + describe_variant(node, *find_combination(op, node));
+    }
+    return result + "}";
+}
+
+std::string answer(const std::string& command, const char* name) {
+    if (command == "describe") return describe_operator(resolve(nullptr, name));
+    if (command == "plan") return plan(resolve(nullptr, name));
+    std::string names;
+    for (const auto& each : operator_names()) {
+        names += (names.empty() ? "" : ",") + emu::json_string(each);
+    }
+    return "{\"operators\":[" + names + "],\"tiling_classes\":" + describe_tiling_classes() + "}";
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+    if (count < 4) return 2;
+    result_file = open(words[1], O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    library_path = words[2];
+    catch_crashes();
+    if (!dlopen(library_path, RTLD_LAZY)) {
+        fprintf(stderr, "%s\n", dlerror());
+        return 2;
+    }
+    try {
+        return dprintf(result_file, "%s", answer(words[3], words[4]).c_str()) < 0;
+    } catch (const Failure&) {
+        return 1;
+    }
+}

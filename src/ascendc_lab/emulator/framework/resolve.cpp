@@ -1,0 +1,159 @@
+// Checks a definition and works out the combinations of types and formats that it supports.
+#include <algorithm>
+
+#include "aclnn/aclnn_base.h"
+#include "core/chip.h"
+#include "registry.h"
+
+namespace emu::op {
+namespace {
+
+[[noreturn]] void reject(Site site, const Text& message, const Text& fix) {
+    stop(Finding("operator-definition", message).at(origin_of(site)).fix(fix),
+         ACLNN_ERR_INNER_FIND_KERNEL_ERROR);
+}
+
+void override_parameters(std::deque<ops::OpParamDef>& parameters,
+                         const std::deque<ops::OpParamDef>& overrides) {
+    for (ops::OpParamDef& parameter : parameters) {
+        for (const ops::OpParamDef& replacement : overrides) {
+            if (replacement.name == parameter.name) parameter = replacement;
+        }
+    }
+}
+
+void apply_config(Operator& op) {
+    const bool is_a3 = std::string(soc_name()).find("910_93") != std::string::npos;
+    const char* family = is_a3 ? "ascend910_93" : "ascend910b";
+    const auto config = op.configs.find(family);
+    if (config == op.configs.end()) {
+        reject(op.site, say("{} has no AddConfig for {}", op.name, soc_name()),
+               say("Add this->AICore().AddConfig(\"{}\") to its OpDef.", family));
+    }
+    override_parameters(op.inputs, config->second.inputs);
+    override_parameters(op.outputs, config->second.outputs);
+    op.entry = config->second.settings["opInterface.value"];
+}
+
+bool follows(const Parameter& parameter, ops::FollowType aspect) {
+    return !parameter.follows.empty() &&
+           (parameter.follow == aspect || parameter.follow == ops::FollowType::ALL);
+}
+
+size_t followed_input(const Operator& op, size_t index) {
+    const Parameter& parameter = op.parameter(index);
+    for (size_t input = 0; input < std::min(index, op.inputs.size()); ++input) {
+        if (op.inputs[input].name == parameter.follows) return input;
+    }
+    reject(parameter.site,
+           say("{} follows {}, which is not an earlier input", parameter.name, parameter.follows),
+           say("Give Follow the name of an input that is defined above."));
+}
+
+// Lists given with DataType and Format pair up by position, so they must be equally long.
+size_t paired_length(const Operator& op) {
+    size_t length = 0;
+    std::string first;
+    const auto pair = [&](const Parameter& parameter, const char* field, size_t size) {
+        const std::string list = parameter.name + "." + field;
+        if (size == 0) {
+            reject(parameter.site, say("{} is empty", list),
+                   say("List at least one entry, or use Follow."));
+        }
+        if (length == 0) length = size, first = list;
+        if (size == length) return;
+        reject(parameter.site, say("{} has {} entries, but {} has {}", list, size, first, length),
+               say("The lists pair up by position; repeat entries until they are equally long."));
+    };
+    for (size_t index = 0; index < op.tensor_count(); ++index) {
+        const Parameter& parameter = op.parameter(index);
+        if (!follows(parameter, ops::FollowType::DTYPE) &&
+            (!parameter.types_combine || parameter.types.empty())) {
+            pair(parameter, "DataType", parameter.types.size());
+        }
+        if (!follows(parameter, ops::FollowType::FORMAT) && !parameter.formats_combine &&
+            !parameter.formats.empty()) {
+            pair(parameter, "Format", parameter.formats.size());
+        }
+        if (parameter.unknown_shape_formats) {
+            pair(parameter, "UnknownShapeFormat", parameter.unknown_shape_formats);
+        }
+    }
+    return std::max<size_t>(length, 1);
+}
+
+// The values that tensor `index` may take in the combination that has been built so far.
+template <typename T>
+std::vector<T> choices(const Operator& op, size_t index, ops::FollowType aspect,
+                       const std::vector<T>& earlier, const std::vector<T>& list, bool combines,
+                       size_t column) {
+    if (follows(op.parameter(index), aspect)) return {earlier[followed_input(op, index)]};
+    return combines ? list : std::vector<T>{list[column % list.size()]};
+}
+
+void combine(Operator& op, size_t column, const Combination& partial) {
+    const size_t index = partial.types.size();
+    if (index == op.tensor_count()) return op.combinations.push_back(partial);
+    const Parameter& parameter = op.parameter(index);
+    const auto formats = parameter.formats.empty() ? std::vector{ge::FORMAT_ND} : parameter.formats;
+    for (const auto type : choices(op, index, ops::FollowType::DTYPE, partial.types,
+                                   parameter.types, parameter.types_combine, column)) {
+        for (const auto format : choices(op, index, ops::FollowType::FORMAT, partial.formats,
+                                         formats, parameter.formats_combine, column)) {
+            Combination longer = partial;
+            longer.types.push_back(type);
+            longer.formats.push_back(format);
+            combine(op, column, longer);
+        }
+    }
+}
+
+template <typename Items>
+void compare_names(const Operator& op, const GraphPrototype& prototype, const Items& defined,
+                   const std::vector<std::string>& declared) {
+    std::string in_definition, in_prototype;
+    for (const auto& item : defined) in_definition += (in_definition.empty() ? "" : ", ") + item.name;
+    for (const auto& name : declared) in_prototype += (in_prototype.empty() ? "" : ", ") + name;
+    if (in_definition == in_prototype) return;
+    reject(prototype.site,
+           say("REG_OP({}) lists ({}), but the OpDef lists ({})", op.name, in_prototype,
+               in_definition),
+           say("Give both the same names in the same order."));
+}
+
+}  // namespace
+
+Operator resolve(const void* library, const std::string& name) {
+    Operator op{find_definition(library, name)};
+    apply_config(op);
+    for (size_t index = 0; index < op.tensor_count(); ++index) {
+        const Parameter& parameter = op.parameter(index);
+        if (!parameter.follows.empty()) followed_input(op, index);
+        if (parameter.unsupported.empty()) continue;
+        stop(Finding("unsupported", say("{} of {} is not emulated", parameter.unsupported,
+                                        parameter.name))
+                 .at(origin_of(parameter.site))
+                 .fix(say("Build this operator on a machine with CANN.")),
+             ACLNN_ERR_INNER_FIND_KERNEL_ERROR);
+    }
+    for (const Attribute& attribute : op.attributes) {
+        if (attribute.value.kind != AttrKind::Other) continue;
+        reject(attribute.site, say("The attribute {} has no type", attribute.name),
+               say("End its line with .Float(), .Int(), .Bool(), .String() or a list type."));
+    }
+    if (!op.functions.tiling.call) {
+        reject(op.site, say("{} has no tiling function", op.name),
+               say("Register one with AICore().SetTiling or IMPL_OP_OPTILING."));
+    }
+    if (const GraphPrototype* prototype = find_graph_prototype(name)) {
+        compare_names(op, *prototype, op.inputs, prototype->inputs);
+        compare_names(op, *prototype, op.outputs, prototype->outputs);
+        compare_names(op, *prototype, op.attributes, prototype->attributes);
+    }
+    for (size_t column = 0, columns = paired_length(op); column < columns; ++column) {
+        combine(op, column, {});
+    }
+    return op;
+}
+
+}  // namespace emu::op

@@ -1,0 +1,124 @@
+// Packs template arguments into a tiling key, the first in the lowest bits. An unsigned argument
+// is stored as its position among the declared values, any other as itself.
+#include <algorithm>
+
+#include "node.h"
+
+namespace emu::op {
+namespace {
+
+using Values = std::vector<uint64_t>;
+
+constexpr uint64_t kInvalidKey = ~uint64_t{0};
+constexpr size_t kMostValues = 1 << 16;
+
+bool is_tie(const TplParameter& parameter, uint64_t value) {
+    return (parameter.kind == TplKind::Type || parameter.kind == TplKind::Format) &&
+           value >= EMU_TPL_INPUT_BASE;
+}
+
+// Empty when any value will do, because the parameter only names a tensor.
+Values allowed_values(const TplParameter& parameter) {
+    const Values& given = parameter.values;
+    Values values;
+    size_t next = 0;
+    if (parameter.kind == TplKind::Unsigned && given.size() > 1) {
+        next = given[0] == ASCENDC_TPL_UI_LIST ? 1 : 2;
+        const uint64_t ranges = next == 2 ? given[1] : 0;
+        for (uint64_t range = 0; range < ranges && next + 1 < given.size(); ++range, next += 2) {
+            for (uint64_t value = given[next];
+                 value <= given[next + 1] && values.size() < kMostValues; ++value) {
+                values.push_back(value);
+            }
+        }
+    }
+    std::copy_if(given.begin() + next, given.end(), std::back_inserter(values),
+                 [&](uint64_t value) { return !is_tie(parameter, value); });
+    return values;
+}
+
+bool allows(const TplParameter& parameter, uint64_t value) {
+    const Values values = allowed_values(parameter);
+    return values.empty() || std::count(values.begin(), values.end(), value);
+}
+
+std::string spelled(TplKind kind, uint64_t value) {
+    return kind == TplKind::Type ? "C_" + type_name(static_cast<ge::DataType>(value % 32))
+                                 : std::to_string(value);
+}
+
+uint64_t refuse(Site site, const Text& message, const Text& fix) {
+    Finding finding("tiling-key", message);
+    finding.at(origin_of(site)).fix(fix);
+    running_node() ? running_node()->report(finding) : finding.error();
+    return kInvalidKey;
+}
+
+bool selects(const TplParameters& combination, const std::vector<TplArgument>& arguments) {
+    for (const TplParameter& parameter : combination) {
+        for (const TplArgument& argument : arguments) {
+            if (argument.name == parameter.name && !allows(parameter, argument.value)) return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+uint64_t encode_tiling_key(const TplParameters& declared, const std::vector<TplParameters>& selected,
+                           const Values& chosen, Site site) {
+    if (chosen.size() != declared.size()) {
+        return refuse(site,
+                      say("ASCENDC_TPL_ARGS_DECL has {} parameters, but {} values are given",
+                          declared.size(), chosen.size()),
+                      say("Give one value for each parameter, in the order of the declaration."));
+    }
+    std::vector<TplArgument> arguments;
+    std::string choice;
+    uint64_t key = 0;
+    uint32_t shift = 0;
+    for (size_t index = 0; index < declared.size(); ++index) {
+        const TplParameter& parameter = declared[index];
+        const uint64_t value = chosen[index];
+        const Values values = allowed_values(parameter);
+        if (!allows(parameter, value)) {
+            std::string list;
+            for (const uint64_t each : values) {
+                list += (list.empty() ? "" : ", ") + spelled(parameter.kind, each);
+            }
+            return refuse(site,
+                          say("{} is {}, but its declaration allows {}", parameter.name,
+                              spelled(parameter.kind, value), list),
+                          say("Add the value to ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL."));
+        }
+        const uint64_t stored = parameter.kind == TplKind::Unsigned
+                                    ? std::find(values.begin(), values.end(), value) - values.begin()
+                                    : value;
+        if (shift + parameter.bits > 64 || (parameter.bits < 64 && stored >> parameter.bits)) {
+            return refuse(site,
+                          say("{} does not fit its {} bits of the tiling key", parameter.name,
+                              parameter.bits),
+                          say("Give each parameter enough bits for its values, and 64 in all."));
+        }
+        key |= stored << shift;
+        shift += parameter.bits;
+        const auto tie = std::find_if(parameter.values.begin(), parameter.values.end(),
+                                      [&](uint64_t each) { return is_tie(parameter, each); });
+        arguments.push_back(
+            {parameter.name, parameter.kind, value, tie == parameter.values.end() ? 0 : *tie});
+        choice += (index ? ", " : "") + (parameter.name + ("=" + spelled(parameter.kind, value)));
+    }
+    for (const TplParameters& combination : selected) {
+        if (!selects(combination, arguments)) continue;
+        for (const TplParameter& extra : combination) {
+            if (extra.kind != TplKind::CoreType) continue;
+            arguments.push_back({extra.name, extra.kind, extra.values[0], 0});
+        }
+        if (running_node()) running_node()->encoded_keys[key] = arguments;
+        return key;
+    }
+    return refuse(site, say("No ASCENDC_TPL_ARGS_SEL allows {}", choice),
+                  say("Add this combination to ASCENDC_TPL_SEL; only those listed are built."));
+}
+
+}  // namespace emu::op

@@ -1,0 +1,119 @@
+// Named template parameters in place of numeric tiling keys.
+//
+// The host checks a choice against the declarations and packs it into a key. The build then
+// instantiates the kernel with that choice, so on the kernel side the declarations vanish.
+#pragma once
+
+#include <cstdint>
+
+#define C_DT_FLOAT 0
+#define C_DT_FLOAT16 1
+#define C_DT_INT8 2
+#define C_DT_INT32 3
+#define C_DT_UINT8 4
+#define C_DT_INT16 6
+#define C_DT_UINT16 7
+#define C_DT_UINT32 8
+#define C_DT_INT64 9
+#define C_DT_UINT64 10
+#define C_DT_DOUBLE 11
+#define C_DT_BOOL 12
+#define C_DT_BF16 27
+
+#define C_FORMAT_NCHW 0
+#define C_FORMAT_NHWC 1
+#define C_FORMAT_ND 2
+#define C_FORMAT_NC1HWC0 3
+#define C_FORMAT_FRACTAL_Z 4
+#define C_FORMAT_FRACTAL_NZ 29
+
+#define ASCENDC_TPL_1_BW 1
+#define ASCENDC_TPL_2_BW 2
+#define ASCENDC_TPL_4_BW 4
+#define ASCENDC_TPL_8_BW 8
+
+#define ASCENDC_TPL_UI_RANGE 0
+#define ASCENDC_TPL_UI_LIST 1
+#define ASCENDC_TPL_UI_MIX 2
+
+#define ASCENDC_TPL_AIV_ONLY 0
+#define ASCENDC_TPL_AIC_ONLY 1
+#define ASCENDC_TPL_MIX_AIV_1_0 4
+#define ASCENDC_TPL_MIX_AIC_1_0 5
+#define ASCENDC_TPL_MIX_AIC_1_1 6
+#define ASCENDC_TPL_MIX_AIC_1_2 7
+
+// Among a parameter's values, these tie it to the type or format of a tensor.
+#define EMU_TPL_INPUT_BASE 100000
+#define EMU_TPL_OUTPUT_BASE 200000
+#define ASCENDC_TPL_INPUT(index) (EMU_TPL_INPUT_BASE + (index))
+#define ASCENDC_TPL_OUTPUT(index) (EMU_TPL_OUTPUT_BASE + (index))
+
+#ifndef EMU_OP_HOST
+
+#define ASCENDC_TPL_ARGS_DECL(...) static_assert(true)
+#define ASCENDC_TPL_SEL(...) static_assert(true)
+
+#else
+
+#include <vector>
+
+#include "emu/call.h"
+
+namespace emu::op {
+
+// The last three belong to a combination, and are no parameters of the kernel.
+enum class TplKind { Number, Type, Format, Unsigned, Bool, SharedCoreType, CoreType, Determinism, Struct };
+
+struct TplParameter {
+    const char* name;
+    TplKind kind;
+    uint32_t bits;
+    std::vector<uint64_t> values;
+};
+
+using TplParameters = std::vector<TplParameter>;
+
+template <typename... Values>
+std::vector<uint64_t> tpl_values(Values... values) {
+    return {static_cast<uint64_t>(values)...};
+}
+
+uint64_t encode_tiling_key(const TplParameters& declared, const std::vector<TplParameters>& selected,
+                           const std::vector<uint64_t>& chosen, Site site = {});
+
+}  // namespace emu::op
+
+#define EMU_TPL(name, kind, bits, ...) \
+    ::emu::op::TplParameter { #name, ::emu::op::TplKind::kind, bits, ::emu::op::tpl_values(__VA_ARGS__) }
+
+#define ASCENDC_TPL_DTYPE_DECL(name, ...) EMU_TPL(name, Number, 8, __VA_ARGS__)
+#define ASCENDC_TPL_DATATYPE_DECL(name, ...) EMU_TPL(name, Type, 8, __VA_ARGS__)
+#define ASCENDC_TPL_FORMAT_DECL(name, ...) EMU_TPL(name, Format, 8, __VA_ARGS__)
+#define ASCENDC_TPL_UINT_DECL(name, bits, ...) EMU_TPL(name, Unsigned, bits, __VA_ARGS__)
+#define ASCENDC_TPL_BOOL_DECL(name, ...) EMU_TPL(name, Bool, 1, __VA_ARGS__)
+#define ASCENDC_TPL_KERNEL_TYPE_DECL(name, ...) EMU_TPL(name, SharedCoreType, 8, __VA_ARGS__)
+
+#define ASCENDC_TPL_DTYPE_SEL ASCENDC_TPL_DTYPE_DECL
+#define ASCENDC_TPL_DATATYPE_SEL ASCENDC_TPL_DATATYPE_DECL
+#define ASCENDC_TPL_FORMAT_SEL ASCENDC_TPL_FORMAT_DECL
+#define ASCENDC_TPL_UINT_SEL(name, ...) EMU_TPL(name, Unsigned, 0, __VA_ARGS__)
+#define ASCENDC_TPL_BOOL_SEL ASCENDC_TPL_BOOL_DECL
+#define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL ASCENDC_TPL_KERNEL_TYPE_DECL
+#define ASCENDC_TPL_KERNEL_TYPE_SEL(type) EMU_TPL(kernel_type, CoreType, 0, type)
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...) EMU_TPL(deterministic, Determinism, 0, __VA_ARGS__)
+#define ASCENDC_TPL_TILING_STRUCT_SEL(name) EMU_TPL(name, Struct, 0, 0)
+
+#define ASCENDC_TPL_ARGS_DECL(op_type, ...) \
+    static const ::emu::op::TplParameters g_tilingDeclareParams { __VA_ARGS__ }
+#define ASCENDC_TPL_ARGS_SEL(...) \
+    ::emu::op::TplParameters { __VA_ARGS__ }
+#define ASCENDC_TPL_SEL(...) \
+    static const std::vector<::emu::op::TplParameters> g_tilingSelectParams { __VA_ARGS__ }
+
+#define GET_TPL_TILING_KEY(...)                                                \
+    ::emu::op::encode_tiling_key(g_tilingDeclareParams, g_tilingSelectParams, \
+                                 ::emu::op::tpl_values(__VA_ARGS__))
+#define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
+
+#endif

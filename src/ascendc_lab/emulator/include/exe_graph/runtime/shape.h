@@ -1,0 +1,121 @@
+// Shapes and tensors, as tiling and inference functions see them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+#include "graph/types.h"
+
+namespace gert {
+
+class Shape {
+public:
+    static constexpr size_t kMaxDimNum = 25;
+    static constexpr int64_t kInvalidDimValue = INT64_MIN;
+
+    Shape() = default;
+    Shape(std::initializer_list<int64_t> dims) {
+        for (const int64_t dim : dims) AppendDim(dim);
+    }
+
+    size_t GetDimNum() const { return rank_; }
+    void SetDimNum(size_t rank) { rank_ = rank < kMaxDimNum ? rank : kMaxDimNum; }
+    int64_t GetDim(size_t index) const {
+        return index < kMaxDimNum ? dims_[index] : kInvalidDimValue;
+    }
+    void SetDim(size_t index, int64_t length) {
+        if (index >= kMaxDimNum) return;
+        dims_[index] = length;
+        if (index >= rank_) rank_ = index + 1;
+    }
+    Shape& AppendDim(int64_t length) {
+        SetDim(rank_, length);
+        return *this;
+    }
+    int64_t GetShapeSize() const {
+        int64_t size = 1;
+        for (size_t index = 0; index < rank_; ++index) {
+            if (__builtin_mul_overflow(size, dims_[index], &size)) return kInvalidDimValue;
+        }
+        return size;
+    }
+    bool IsScalar() const { return rank_ == 0; }
+    void SetScalar() { rank_ = 0; }
+
+    const int64_t& operator[](size_t index) const { return dims_[index]; }
+    int64_t& operator[](size_t index) { return dims_[index]; }
+    bool operator==(const Shape& other) const {
+        for (size_t index = 0; index < rank_; ++index) {
+            if (dims_[index] != other.dims_[index]) return false;
+        }
+        return rank_ == other.rank_;
+    }
+    bool operator!=(const Shape& other) const { return !(*this == other); }
+
+private:
+    size_t rank_ = 0;
+    int64_t dims_[kMaxDimNum] = {};
+};
+
+class StorageShape {
+public:
+    StorageShape() = default;
+    StorageShape(std::initializer_list<int64_t> origin, std::initializer_list<int64_t> storage)
+        : origin_(origin), storage_(storage) {}
+
+    const Shape& GetShape() const { return origin_; }
+    const Shape& GetOriginShape() const { return origin_; }
+    const Shape& GetStorageShape() const { return storage_; }
+    Shape& MutableShape() { return origin_; }
+    Shape& MutableOriginShape() { return origin_; }
+    Shape& MutableStorageShape() { return storage_; }
+    bool operator==(const StorageShape& other) const {
+        return origin_ == other.origin_ && storage_ == other.storage_;
+    }
+    bool operator!=(const StorageShape& other) const { return !(*this == other); }
+
+private:
+    Shape origin_, storage_;
+};
+
+class CompileTimeTensorDesc {
+public:
+    CompileTimeTensorDesc(ge::DataType type = ge::DT_UNDEFINED, ge::Format format = ge::FORMAT_ND)
+        : type_(type), format_(format) {}
+
+    ge::DataType GetDataType() const { return type_; }
+    void SetDataType(ge::DataType type) { type_ = type; }
+    ge::Format GetOriginFormat() const { return format_; }
+    ge::Format GetStorageFormat() const { return format_; }
+    void SetStorageFormat(ge::Format format) { format_ = format; }
+
+private:
+    ge::DataType type_;
+    ge::Format format_;
+};
+
+class Tensor : public CompileTimeTensorDesc {
+public:
+    Tensor() = default;
+    Tensor(const StorageShape& shape, ge::DataType type, ge::Format format)
+        : CompileTimeTensorDesc(type, format), shape_(shape) {}
+
+    const StorageShape& GetShape() const { return shape_; }
+    StorageShape& GetShape() { return shape_; }
+    const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
+    const Shape& GetStorageShape() const { return shape_.GetStorageShape(); }
+    int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
+    size_t GetSize() const { return GetShapeSize() * ge::GetSizeByDataType(GetDataType()); }
+
+    // Only an input marked ValueDepend has values on the host, and the emulator refuses those.
+    template <typename T>
+    const T* GetData() const {
+        return nullptr;
+    }
+
+private:
+    StorageShape shape_;
+};
+
+}  // namespace gert

@@ -1,0 +1,4 @@
+// One of the names under which CANN offers the contexts.
+#pragma once
+
+#include "exe_graph/runtime/contexts.h"

@@ -1,0 +1,22 @@
+// Sizes and names of element types.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "graph/types.h"
+
+namespace ge {
+
+class TypeUtils {
+public:
+    static bool GetDataTypeLength(DataType type, uint32_t& length) {
+        const int bytes = GetSizeByDataType(type);
+        if (bytes > 0) length = static_cast<uint32_t>(bytes);
+        return bytes > 0;
+    }
+    // Such as "DT_FLOAT16".
+    static std::string DataTypeToSerialString(DataType type);
+};
+
+}  // namespace ge

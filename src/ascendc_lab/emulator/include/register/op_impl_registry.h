@@ -1,0 +1,73 @@
+// Registers an operator's host functions, in the style of the open repositories.
+#pragma once
+
+#include "exe_graph/runtime/contexts.h"
+
+// Tells one library's operators from those of the same name in another.
+extern "C" void* __dso_handle __attribute__((visibility("hidden")));
+
+namespace emu::op {
+
+template <typename Context>
+struct Function {
+    ge::graphStatus (*call)(Context*) = nullptr;
+    Site site{{}, "", 0};
+};
+
+struct Functions {
+    Function<gert::TilingContext> tiling;
+    Function<gert::TilingParseContext> tiling_parse;
+    Function<gert::InferShapeContext> infer_shape;
+    Function<gert::InferDataTypeContext> infer_type;
+    void* (*make_compile_info)() = nullptr;
+};
+
+Functions& functions_of(const void* library, const char* op_type);
+
+}  // namespace emu::op
+
+namespace gert {
+
+class OpImplRegisterV2 {
+public:
+    using TilingKernelFunc = ge::graphStatus (*)(TilingContext*);
+    using TilingParseFunc = ge::graphStatus (*)(TilingParseContext*);
+    using InferShapeKernelFunc = ge::graphStatus (*)(InferShapeContext*);
+    using InferDataTypeKernelFunc = ge::graphStatus (*)(InferDataTypeContext*);
+
+    explicit OpImplRegisterV2(emu::op::Functions& functions) : functions_(&functions) {}
+
+    OpImplRegisterV2& Tiling(TilingKernelFunc function, emu::Site site = {}) {
+        functions_->tiling = {function, site};
+        return *this;
+    }
+    template <typename CompileInfo>
+    OpImplRegisterV2& TilingParse(TilingParseFunc function, emu::Site site = {}) {
+        functions_->tiling_parse = {function, site};
+        functions_->make_compile_info = []() -> void* { return new CompileInfo(); };
+        return *this;
+    }
+    OpImplRegisterV2& InferShape(InferShapeKernelFunc function, emu::Site site = {}) {
+        functions_->infer_shape = {function, site};
+        return *this;
+    }
+    OpImplRegisterV2& InferDataType(InferDataTypeKernelFunc function, emu::Site site = {}) {
+        functions_->infer_type = {function, site};
+        return *this;
+    }
+
+private:
+    emu::op::Functions* functions_;
+};
+
+}  // namespace gert
+
+#define EMU_JOIN_NOW(left, right) left##right
+#define EMU_JOIN(left, right) EMU_JOIN_NOW(left, right)
+
+#define IMPL_OP(op_type)                                                                   \
+    [[maybe_unused]] static const ::gert::OpImplRegisterV2 EMU_JOIN(emu_impl_, __COUNTER__) = \
+        ::gert::OpImplRegisterV2(::emu::op::functions_of(&__dso_handle, #op_type))
+#define IMPL_OP_OPTILING(op_type) IMPL_OP(op_type)
+#define IMPL_OP_INFERSHAPE(op_type) IMPL_OP(op_type)
+#define DEVICE_IMPL_OP_OPTILING(op_type) IMPL_OP(op_type)

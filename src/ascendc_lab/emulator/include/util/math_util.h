@@ -1,0 +1,26 @@
+// Rounding for tiling functions, as in the open repositories. A divisor of 0 leaves x as it is.
+#pragma once
+
+namespace Ops::Base {
+
+template <typename T>
+constexpr T FloorDiv(T x, T y) {
+    return y == 0 ? x : x / y;
+}
+
+template <typename T>
+constexpr T CeilDiv(T x, T y) {
+    return y == 0 ? x : x / y + (x % y != 0 && (x > 0) == (y > 0));
+}
+
+template <typename T>
+constexpr T FloorAlign(T x, T align) {
+    return align == 0 ? x : x / align * align;
+}
+
+template <typename T>
+constexpr T CeilAlign(T x, T align) {
+    return align == 0 ? x : CeilDiv(x, align) * align;
+}
+
+}  // namespace Ops::Base

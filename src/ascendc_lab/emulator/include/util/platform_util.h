@@ -1,0 +1,33 @@
+// Short forms of platform queries, as in the open repositories.
+#pragma once
+
+#include <cstdint>
+
+#include "tiling/platform/platform_ascendc.h"
+
+namespace Ops::Base {
+
+template <typename Context>
+uint32_t GetAivCoreNum(const Context* context) {
+    return platform_ascendc::PlatformAscendC(context->GetPlatformInfo()).GetCoreNumAiv();
+}
+
+template <typename Context>
+uint32_t GetAicCoreNum(const Context* context) {
+    return platform_ascendc::PlatformAscendC(context->GetPlatformInfo()).GetCoreNumAic();
+}
+
+template <typename Context>
+uint32_t GetUbSize(const Context* context) {
+    uint64_t bytes = 0;
+    platform_ascendc::PlatformAscendC(context->GetPlatformInfo())
+        .GetCoreMemSize(platform_ascendc::CoreMemType::UB, bytes);
+    return static_cast<uint32_t>(bytes);
+}
+
+template <typename Context>
+constexpr uint32_t GetUbBlockSize(const Context*) {
+    return 32;
+}
+
+}  // namespace Ops::Base

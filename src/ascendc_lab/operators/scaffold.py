@@ -1,0 +1,72 @@
+"""Writes a new operator project from its prototype."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ascendc_lab.chips import resolve_soc
+from ascendc_lab.errors import LabError
+from ascendc_lab.language import localized
+from ascendc_lab.operators.prototype import Prototype
+from ascendc_lab.operators.prototype_json import read_prototypes
+from ascendc_lab.operators.rendering import TEMPLATES, render
+
+LAYOUTS = ("project", "direct", "repository")
+CHIP_FAMILIES = ("ascend910b", "ascend910_93")
+
+
+def new_project(
+    prototype_file: str | Path,
+    folder: str | Path,
+    *,
+    layout: str = "project",
+    soc: str | None = None,
+    keep_existing: bool = False,
+) -> list[Path]:
+    """Returns the files it wrote. A file with other contents stops it, unless `keep_existing`."""
+    if layout not in LAYOUTS:
+        raise LabError(f"Unknown layout {layout!r}. Choose one of: {', '.join(LAYOUTS)}.")
+    prototypes = read_prototypes(Path(prototype_file))
+    if layout != "project" and len(prototypes) > 1:
+        raise LabError(f"{prototype_file}: op: the {layout} layout holds one operator.")
+    families = [chip_family(soc)] if soc else list(CHIP_FAMILIES)
+    files = {
+        Path(folder, name): text.encode() for name, text in _files(layout, prototypes, families)
+    }
+    present = {path for path in files if path.exists() or path.is_symlink()}
+    edited = sorted(one for one in present if not one.is_file() or one.read_bytes() != files[one])
+    if edited and not keep_existing:
+        names = ", ".join(path.relative_to(folder).as_posix() for path in edited)
+        raise LabError(
+            localized(
+                f"{folder} already has work in {names}. Nothing was written. Choose another "
+                "folder, or add --keep-existing to write only the missing files.",
+                f"{folder} 中已有 {names}，未写入任何文件。请换一个目录，"
+                "或加上 --keep-existing 只写入缺少的文件。",
+            )
+        )
+    written = [path for path in files if path not in present]
+    for path in written:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o777 if path.suffix == ".sh" else 0o666, exist_ok=False)
+        path.write_bytes(files[path])
+    return written
+
+
+def chip_family(soc: str) -> str:
+    """What AddConfig calls a chip, given as "Ascend910B1", "ascend910b" or msopgen's -c value."""
+    name = soc.lower().removeprefix("ai_core-")
+    if name in CHIP_FAMILIES:
+        return name
+    return CHIP_FAMILIES["910_93" in resolve_soc(name)]
+
+
+def _files(
+    layout: str, prototypes: list[Prototype], families: list[str]
+) -> Iterator[tuple[str, str]]:
+    for template in sorted((TEMPLATES / layout).rglob("*.j2")):
+        name = template.relative_to(TEMPLATES / layout).as_posix().removesuffix(".j2")
+        for op in prototypes if "OP" in name else prototypes[:1]:
+            text = render(f"{layout}/{name}", op=op, ops=prototypes, families=families)
+            yield name.replace("OP", op.snake_name), text
