@@ -1,0 +1,142 @@
+// What `ascendc-lab op test` links into every test program.
+#include <gtest/gtest.h>
+
+#include <fstream>
+
+#include "data_utils.h"
+#include "infershape_case_executor.h"
+#include "node.h"
+#include "tiling_case_executor.h"
+
+namespace {
+
+using namespace emu::op;
+
+void fill(Node& node, const FakeCall& call) {
+    for (const auto& input : call.inputs) node.inputs.push_back({input.tensor});
+    for (const auto& output : call.outputs) node.outputs.push_back({output.tensor});
+    for (const auto& given : call.attributes) {
+        node.attributes.push_back({given.name, {}, true, given.value});
+    }
+}
+
+// A missing function must fail the test even when the test expects GRAPH_FAILED.
+bool is_registered(const Node& node, bool found, const char* what) {
+    if (!found) ADD_FAILURE() << "No " << what << " function is registered for " << node.name;
+    return found;
+}
+
+ge::graphStatus tile(const gert::TilingContextPara& para, TilingInfo& info) {
+    Node node(para.op_type, find_functions(nullptr, para.op_type));
+    if (!is_registered(node, node.functions.tiling.call, "tiling")) return ge::GRAPH_FAILED;
+    fill(node, para);
+    node.platform.vector_cores = static_cast<uint32_t>(para.cores);
+    node.platform.ub_bytes = para.ub_bytes;
+    node.compile_info = para.compile_info;
+    node.capacity = para.capacity;
+    const ge::graphStatus status = run_tiling(node);
+    info.tilingKey = static_cast<int64_t>(node.key);
+    info.workspaceSizes.assign(node.workspaces.begin(), node.workspaces.end());
+    info.tilingDataSize = node.tiling_bytes;
+    info.tilingData = std::make_unique<uint8_t[]>(node.tiling_bytes);
+    memcpy(info.tilingData.get(), node.tiling_words.data(), node.tiling_bytes);
+    info.blockNum = node.blocks;
+    return status;
+}
+
+std::string as_words(const TilingInfo& info) {
+    std::string text;
+    for (size_t at = 0; at < info.tilingDataSize; at += 8) {
+        int64_t word = 0;
+        memcpy(&word, &info.tilingData[at], std::min<size_t>(8, info.tilingDataSize - at));
+        text += std::to_string(word) + " ";
+    }
+    return text;
+}
+
+std::string status_name(ge::graphStatus status) {
+    if (status == ge::GRAPH_SUCCESS) return "GRAPH_SUCCESS";
+    return status == ge::GRAPH_FAILED ? "GRAPH_FAILED" : std::to_string(status);
+}
+
+// Reports a difference at the test's own line.
+template <typename T>
+bool expect(const char* what, const T& actual, const T& expected, emu::Site site) {
+    if (actual == expected) return true;
+    ADD_FAILURE_AT(site.file, site.line) << what << " is " << testing::PrintToString(actual)
+                                         << ", but the test expects "
+                                         << testing::PrintToString(expected);
+    return false;
+}
+
+void expect_tiling(const gert::TilingContextPara& para, ge::graphStatus result, uint64_t key,
+                   const std::string* data, const std::vector<size_t>& workspaces, emu::Site site) {
+    TilingInfo info;
+    const ge::graphStatus status = tile(para, info);
+    if (!expect("The result", status_name(status), status_name(result), site) || status) return;
+    expect<uint64_t>("The tiling key", info.tilingKey, key, site);
+    if (data) expect("The tiling data", as_words(info), *data, site);
+    expect("The list of workspace sizes",
+           std::vector<size_t>(info.workspaceSizes.begin(), info.workspaceSizes.end()), workspaces,
+           site);
+}
+
+}  // namespace
+
+bool ExecuteTiling(const gert::TilingContextPara& para, TilingInfo& tilingInfo) {
+    return tile(para, tilingInfo) == ge::GRAPH_SUCCESS;
+}
+
+void ExecuteTestCase(const gert::TilingContextPara& para, ge::graphStatus expectResult,
+                     uint64_t expectTilingKey, const std::string& expectTilingData,
+                     const std::vector<size_t>& expectWorkspaces, emu::Site site) {
+    expect_tiling(para, expectResult, expectTilingKey, &expectTilingData, expectWorkspaces, site);
+}
+
+void ExecuteTestCase(const gert::TilingContextPara& para, ge::graphStatus expectResult,
+                     uint64_t expectTilingKey, const std::vector<size_t>& expectWorkspaces,
+                     emu::Site site) {
+    expect_tiling(para, expectResult, expectTilingKey, nullptr, expectWorkspaces, site);
+}
+
+void ExecuteTestCase(const gert::InfershapeContextPara& para, ge::graphStatus expectResult,
+                     const std::vector<std::vector<int64_t>>& expectOutputShape, emu::Site site) {
+    Node node(para.op_type, find_functions(nullptr, para.op_type));
+    if (!is_registered(node, node.functions.infer_shape.call, "InferShape")) return;
+    fill(node, para);
+    // Shapes that the test passed in must not stand in for inferred ones.
+    for (auto& tensors : node.outputs) tensors[0].GetShape() = {};
+    const ge::graphStatus status = run_infer_shape(node);
+    if (!expect("The result", status_name(status), status_name(expectResult), site) || status) {
+        return;
+    }
+    std::vector<std::vector<int64_t>> shapes;
+    for (const auto& tensors : node.outputs) {
+        const gert::Shape& shape = tensors[0].GetOriginShape();
+        shapes.emplace_back(&shape[0], &shape[0] + shape.GetDimNum());
+    }
+    expect("The list of output shapes", shapes, expectOutputShape, site);
+}
+
+bool ReadFile(const std::string& filePath, size_t& fileSize, void* buffer, size_t bufferSize) {
+    std::ifstream file(filePath, std::ios::binary | std::ios::ate);
+    if (!file || static_cast<size_t>(file.tellg()) > bufferSize) {
+        fprintf(stderr, "ReadFile: %s is missing or has over %zu bytes\n", filePath.c_str(),
+                bufferSize);
+        return false;
+    }
+    fileSize = file.tellg();
+    return file.seekg(0).read(static_cast<char*>(buffer), fileSize).good();
+}
+
+bool ReadFile(const std::string& filePath, const size_t&, void* buffer, size_t bufferSize) {
+    size_t size;
+    return ReadFile(filePath, size, buffer, bufferSize);
+}
+
+bool WriteFile(const std::string& filePath, const void* buffer, size_t size) {
+    std::ofstream file(filePath, std::ios::binary);
+    if (file.write(static_cast<const char*>(buffer), size).flush()) return true;
+    fprintf(stderr, "WriteFile: cannot write %s\n", filePath.c_str());
+    return false;
+}

@@ -1,0 +1,28 @@
+// Runs a tiling function in a unit test.
+#pragma once
+
+#include <memory>
+
+#include "tiling_context_faker.h"
+
+struct TilingInfo {
+    int64_t tilingKey = -1;
+    std::vector<int64_t> workspaceSizes;
+    std::unique_ptr<uint8_t[]> tilingData;
+    size_t tilingDataSize = 0;
+    size_t blockNum = 0;
+};
+
+// True when the function succeeded.
+bool ExecuteTiling(const gert::TilingContextPara& para, TilingInfo& tilingInfo);
+
+// `expectTilingData` spells the data as 64-bit words, each followed by a space.
+void ExecuteTestCase(const gert::TilingContextPara& para,
+                     ge::graphStatus expectResult = ge::GRAPH_FAILED, uint64_t expectTilingKey = 0,
+                     const std::string& expectTilingData = "",
+                     const std::vector<size_t>& expectWorkspaces = {}, emu::Site site = {});
+
+// Leaves the tiling data unchecked.
+void ExecuteTestCase(const gert::TilingContextPara& para, ge::graphStatus expectResult,
+                     uint64_t expectTilingKey, const std::vector<size_t>& expectWorkspaces,
+                     emu::Site site = {});
