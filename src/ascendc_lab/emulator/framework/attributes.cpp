@@ -32,8 +32,9 @@ AttrValue::AttrValue(const std::vector<std::vector<int64_t>>& values)
 }
 
 const char* name_of(AttrKind kind) {
-    constexpr const char* names[] = {"int",        "float",     "bool",          "string", "list_int",
-                                     "list_float", "list_bool", "list_list_int", ""};
+    constexpr const char* names[] = {"int",       "float",         "bool",
+                                     "string",    "list_int",      "list_float",
+                                     "list_bool", "list_list_int", ""};
     return names[static_cast<int>(kind)];
 }
 
@@ -59,11 +60,17 @@ const void* gert::RuntimeAttrs::find(size_t index, bool (*holds)(emu::op::AttrKi
         return node_->overflow.emplace_back(sizeof(AttrValue) / 8).data();
     }
     switch (value.kind) {
-        case AttrKind::Int: return &value.integer;
-        case AttrKind::Float: return &value.real;
-        case AttrKind::Bool: return &value.flag;
-        case AttrKind::String: return value.text.c_str();
-        case AttrKind::ListListInt: return &value.table;
-        default: return &value.list;
+        case AttrKind::Int:
+            return &value.integer;
+        case AttrKind::Float:
+            return &value.real;
+        case AttrKind::Bool:
+            return &value.flag;
+        case AttrKind::String:
+            return value.text.c_str();
+        case AttrKind::ListListInt:
+            return &value.table;
+        default:
+            return &value.list;
     }
 }

@@ -40,11 +40,11 @@ size_t count(const Tensors& parameters) {
 
 bool fits(Node& node, const std::string& what, size_t bytes, Site site) {
     if (bytes <= node.capacity) return true;
-    node.report(Finding("tiling-capacity",
-                        say("{} takes {} bytes, but the capacity for tiling data is {}", what,
-                            bytes, node.capacity))
-                    .at(origin_of(site))
-                    .fix(say("Shorten its arrays, or pass large tables as an input.")));
+    node.report(
+        Finding("tiling-capacity", say("{} takes {} bytes, but the capacity for tiling data is {}",
+                                       what, bytes, node.capacity))
+            .at(origin_of(site))
+            .fix(say("Shorten its arrays, or pass large tables as an input.")));
     return false;
 }
 
@@ -64,7 +64,8 @@ ge::graphStatus run_tiling(Node& node) {
 ge::graphStatus run_infer_shape(Node& node) {
     const ge::graphStatus status = run(node, node.functions.infer_shape);
     for (auto& tensors : node.outputs) {
-        for (auto& tensor : tensors) tensor.GetShape().MutableStorageShape() = tensor.GetOriginShape();
+        for (auto& tensor : tensors)
+            tensor.GetShape().MutableStorageShape() = tensor.GetOriginShape();
     }
     return status;
 }
@@ -156,10 +157,12 @@ uint64_t TilingContext::GetTilingKey() const { return node_->key; }
 
 size_t* TilingContext::GetWorkspaceSizes(size_t count, emu::Site site) {
     if (count != 1) {
-        node_->report(Finding("workspace-size", say("GetWorkspaceSizes asks for {} workspaces, but an "
-                                                    "Ascend C operator has one", count))
-                          .at(origin_of(site))
-                          .fix(say("Call GetWorkspaceSizes(1) and put the total in element 0.")));
+        node_->report(
+            Finding("workspace-size", say("GetWorkspaceSizes asks for {} workspaces, but an "
+                                          "Ascend C operator has one",
+                                          count))
+                .at(origin_of(site))
+                .fix(say("Call GetWorkspaceSizes(1) and put the total in element 0.")));
         return reinterpret_cast<size_t*>(node_->overflow.emplace_back(kTilingCapacity).data());
     }
     node_->workspaces.resize(1);

@@ -50,15 +50,23 @@ string items(const gert::ContinuousVector& vector, Describe describe) {
 
 string value_of(const AttrValue& value) {
     switch (value.kind) {
-        case AttrKind::Int: return to_string(value.integer);
-        case AttrKind::Float: return real(value.real);
-        case AttrKind::Bool: return truth(value.flag);
-        case AttrKind::ListInt: return items<int64_t>(value.list, number);
-        case AttrKind::ListFloat: return items<float>(value.list, real);
-        case AttrKind::ListBool: return items<uint8_t>(value.list, truth);
+        case AttrKind::Int:
+            return to_string(value.integer);
+        case AttrKind::Float:
+            return real(value.real);
+        case AttrKind::Bool:
+            return truth(value.flag);
+        case AttrKind::ListInt:
+            return items<int64_t>(value.list, number);
+        case AttrKind::ListFloat:
+            return items<float>(value.list, real);
+        case AttrKind::ListBool:
+            return items<uint8_t>(value.list, truth);
         case AttrKind::ListListInt:
-            return list(value.table.rows, [](const auto& row) { return items<int64_t>(row, number); });
-        default: return json_string(value.text);
+            return list(value.table.rows,
+                        [](const auto& row) { return items<int64_t>(row, number); });
+        default:
+            return json_string(value.text);
     }
 }
 
@@ -111,7 +119,8 @@ string describe_operator(const Operator& op) {
              {"kind", json_string(kind)},
              {"zeroed", truth(parameter.zeroed)},
              {"types", list(op.combinations, [&](auto& one) { return number(one.types[column]); })},
-             {"formats", list(op.combinations, [&](auto& one) { return number(one.formats[column]); })}});
+             {"formats",
+              list(op.combinations, [&](auto& one) { return number(one.formats[column]); })}});
     };
     const auto attribute = [](const Attribute& one) {
         return object({{"name", json_string(one.name)},
@@ -127,8 +136,8 @@ string describe_operator(const Operator& op) {
 }
 
 string describe_variant(const Node& node, const Combination& combination) {
-    constexpr const char* kinds[] = {"number", "type",           "number",   "number",
-                                     "number", "shared_core_type", "core_type"};
+    constexpr const char* kinds[] = {"number",           "type",     "number", "number", "number",
+                                     "shared_core_type", "core_type"};
     const auto argument = [&](const TplArgument& one) {
         return "[" + json_string(one.name) + "," + json_string(kinds[static_cast<int>(one.kind)]) +
                "," + to_string(one.value) + "]";

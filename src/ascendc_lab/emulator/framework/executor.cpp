@@ -41,7 +41,8 @@ int64_t element_count(const aclTensor& tensor) {
 bool is_contiguous(const aclTensor& tensor) {
     int64_t expected = 1;
     for (size_t dim = tensor.view.size(); dim-- > 0; expected *= tensor.view[dim]) {
-        if (tensor.view[dim] != 1 && tensor.strides[dim] != expected) return element_count(tensor) == 0;
+        if (tensor.view[dim] != 1 && tensor.strides[dim] != expected)
+            return element_count(tensor) == 0;
     }
     return true;
 }
@@ -55,7 +56,8 @@ gert::Tensor host_view(const Operator& op, size_t index, const aclTensor& tensor
     const auto invalid = [&](const string& what) {
         refuse(op, ACLNN_ERR_PARAM_INVALID, parameter.name + " " + what);
     };
-    if (ge::GetSizeByDataType(static_cast<ge::DataType>(tensor.type & 31)) < 0 || tensor.type > 31) {
+    if (ge::GetSizeByDataType(static_cast<ge::DataType>(tensor.type & 31)) < 0 ||
+        tensor.type > 31) {
         invalid("has a type that the operator does not support.");
     }
     if (tensor.view.size() > gert::Shape::kMaxDimNum) invalid("has too many dimensions.");
@@ -68,7 +70,8 @@ gert::Tensor host_view(const Operator& op, size_t index, const aclTensor& tensor
         if (length < 0) invalid("has a negative length.");
         shape.MutableOriginShape().AppendDim(length);
     }
-    const bool blocked = tensor.format == ACL_FORMAT_FRACTAL_NZ || tensor.format == ACL_FORMAT_NC1HWC0 ||
+    const bool blocked = tensor.format == ACL_FORMAT_FRACTAL_NZ ||
+                         tensor.format == ACL_FORMAT_NC1HWC0 ||
                          tensor.format == ACL_FORMAT_FRACTAL_Z;
     for (const int64_t length : blocked ? tensor.storage : tensor.view) {
         shape.MutableStorageShape().AppendDim(length);
@@ -85,7 +88,8 @@ void take_tensors(aclOpExecutor& call, size_t index, const void* handle) {
         given = {static_cast<const aclTensor*>(handle)};
     }
     auto& copies = call.tensors.emplace_back();
-    auto& views = (index < call.op.inputs.size() ? call.node.inputs : call.node.outputs).emplace_back();
+    auto& views =
+        (index < call.op.inputs.size() ? call.node.inputs : call.node.outputs).emplace_back();
     for (const aclTensor* tensor : given) {
         if (!tensor) refuse(call.op, ACLNN_ERR_PARAM_NULLPTR, parameter.name + " is null.");
         copies.push_back(*tensor);
@@ -103,7 +107,8 @@ AttrValue take_value(const Operator& op, const Attribute& attribute, const Argum
         return attribute.value;
     }
     if (kind == AttrKind::String) return static_cast<const char*>(given.pointer);
-    if (kind == AttrKind::ListFloat) return static_cast<const aclFloatArray*>(given.pointer)->values;
+    if (kind == AttrKind::ListFloat)
+        return static_cast<const aclFloatArray*>(given.pointer)->values;
     if (kind == AttrKind::ListBool) return static_cast<const aclBoolArray*>(given.pointer)->values;
     return static_cast<const aclIntArray*>(given.pointer)->values;
 }
@@ -118,7 +123,8 @@ AttrValue take_value(const Operator& op, const Attribute& attribute, const Argum
     }
     for (const Combination& combination : call.op.combinations) {
         string types;
-        for (const auto type : combination.types) types += (types.empty() ? "" : ", ") + type_name(type);
+        for (const auto type : combination.types)
+            types += (types.empty() ? "" : ", ") + type_name(type);
         supported += " (" + types + ")";
     }
     refuse(call.op, ACLNN_ERR_PARAM_INVALID,
@@ -170,7 +176,8 @@ uint8_t* kernel_pointer(const Operator& op, const Parameter& parameter, const ac
                    " bytes, but its pointer has " + to_string(room) + " bytes of device memory.");
     }
     if (parameter.zeroed) fill_memory(first_byte(tensor), 0, bytes);
-    return is_contiguous(tensor) || parameter.any_strides ? first_byte(tensor) : gather(tensor, scratch);
+    return is_contiguous(tensor) || parameter.any_strides ? first_byte(tensor)
+                                                          : gather(tensor, scratch);
 }
 
 // See operator/list_tensor.h for the layout.
@@ -207,7 +214,8 @@ void launch(const aclOpExecutor& call, uint8_t* workspace, uint64_t workspace_si
         }
         arguments.push_back(parameter.kind == ops::DYNAMIC
                                 ? tensor_table(call.tensors[index], pointers, scratch)
-                                : pointers.empty() ? nullptr : pointers[0]);
+                            : pointers.empty() ? nullptr
+                                               : pointers[0]);
     }
     // As on a device, the kernel's workspace is never null.
     const uint64_t skipped = needed >= kSystemWorkspace ? kSystemWorkspace : 0;
@@ -255,7 +263,8 @@ aclnnStatus execute_call(void* workspace, uint64_t workspace_size, aclOpExecutor
         return acl::fail(ACLNN_ERR_PARAM_INVALID,
                          "aclnn: an executor serves one call. Call GetWorkspaceSize again.");
     }
-    if (executor->launch) launch(*executor, static_cast<uint8_t*>(workspace), workspace_size, stream);
+    if (executor->launch)
+        launch(*executor, static_cast<uint8_t*>(workspace), workspace_size, stream);
     if (!executor->repeatable) executors.erase(executor);
     return ACLNN_SUCCESS;
 } catch (const Failure& failure) {

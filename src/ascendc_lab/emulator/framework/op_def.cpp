@@ -48,7 +48,8 @@ EMU_SETTER(OpAttrDef, String(const char* fallback), value = fallback)
 EMU_SETTER(OpAttrDef, ListBool(const std::vector<bool>& fallback), value = fallback)
 EMU_SETTER(OpAttrDef, ListFloat(const std::vector<float>& fallback), value = fallback)
 EMU_SETTER(OpAttrDef, ListInt(const std::vector<int64_t>& fallback), value = fallback)
-EMU_SETTER(OpAttrDef, ListListInt(const std::vector<std::vector<int64_t>>& fallback), value = fallback)
+EMU_SETTER(OpAttrDef, ListListInt(const std::vector<std::vector<int64_t>>& fallback),
+           value = fallback)
 
 OpAICoreConfig::OpAICoreConfig(const char*) : config(new emu::op::Config) {}
 
@@ -60,14 +61,16 @@ OpParamDef& OpAICoreConfig::Output(const char* name, emu::Site site) {
     return named(config->outputs, name, site);
 }
 
-EMU_SETTER(OpAICoreConfig, ExtendCfgInfo(const char* key, const char* value), config->settings[key] = value)
+EMU_SETTER(OpAICoreConfig, ExtendCfgInfo(const char* key, const char* value),
+           config->settings[key] = value)
 
 EMU_SETTER(OpAICoreDef, SetTiling(Register::TilingKernelFunc function, emu::Site site),
            definition->functions.tiling = {function, site})
 EMU_SETTER(OpAICoreDef, AddConfig(const char* soc), definition->configs[soc] = {})
 EMU_SETTER(OpAICoreDef, AddConfig(const char* soc, const OpAICoreConfig& config),
            definition->configs[soc] = *config.config)
-EMU_SETTER(OpAICoreDef, LaunchWithZeroEleOutputTensors(bool flag), definition->launches_empty = flag)
+EMU_SETTER(OpAICoreDef, LaunchWithZeroEleOutputTensors(bool flag),
+           definition->launches_empty = flag)
 
 OpDef::OpDef(const char* type) : emu_core{new emu::op::Definition{type, {}}} {}
 

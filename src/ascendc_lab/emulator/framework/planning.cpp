@@ -30,8 +30,9 @@ void require_success(Node& node, ge::graphStatus status, const char* function, S
     Finding finding("tiling-failed",
                     say("The {} function of {} did not return GRAPH_SUCCESS", function, node.name));
     if (node.logged_errors.empty()) {
-        finding.at(origin_of(site)).fix(say("Log the reason with OP_LOGE before each return of "
-                                            "GRAPH_FAILED, and it will be shown here."));
+        finding.at(origin_of(site))
+            .fix(say("Log the reason with OP_LOGE before each return of "
+                     "GRAPH_FAILED, and it will be shown here."));
     } else {
         finding.at(node.logged_errors[0].first).here(node.logged_errors[0].second);
         finding.fix(say("Change the arguments, or the check that refuses them."));
@@ -80,10 +81,11 @@ void follow_shape(const Operator& op, Node& node, size_t index) {
         node.outputs[index][0].GetShape() = node.inputs[input][0].GetShape();
         return;
     }
-    stop(Finding("operator-definition", say("Nothing gives the shape of the output {}", output.name))
-             .at(origin_of(output.site))
-             .fix(say("Register an InferShape function, use Follow, or pass the output as out=.")),
-         ACLNN_ERR_INNER_INFERSHAPE_ERROR);
+    stop(
+        Finding("operator-definition", say("Nothing gives the shape of the output {}", output.name))
+            .at(origin_of(output.site))
+            .fix(say("Register an InferShape function, use Follow, or pass the output as out=.")),
+        ACLNN_ERR_INNER_INFERSHAPE_ERROR);
 }
 
 void check_ties(const Node& node, const std::vector<TplArgument>& arguments) {
@@ -93,8 +95,9 @@ void check_ties(const Node& node, const std::vector<TplArgument>& arguments) {
         const size_t index = argument.tied_to % EMU_TPL_INPUT_BASE;
         if (index >= side.size() || side[index].empty()) continue;
         const gert::Tensor& tensor = side[index][0];
-        const uint64_t actual = argument.kind == TplKind::Type ? uint64_t(tensor.GetDataType())
-                                                               : uint64_t(tensor.GetStorageFormat());
+        const uint64_t actual = argument.kind == TplKind::Type
+                                    ? uint64_t(tensor.GetDataType())
+                                    : uint64_t(tensor.GetStorageFormat());
         if (actual == argument.value) continue;
         stop(Finding("tiling-key", say("{} is {}, but the tensor that it is tied to has {}",
                                        argument.name, argument.value, actual))
@@ -127,8 +130,8 @@ void infer_outputs(const Operator& op, Node& node) {
         const gert::Shape& shape = node.outputs[index][0].GetOriginShape();
         for (size_t dim = 0; dim < shape.GetDimNum(); ++dim) {
             if (shape[dim] >= 0) continue;
-            stop(Finding("tiling-failed", say("InferShape gives dimension {} of {} the length {}", dim,
-                                              op.outputs[index].name, shape[dim]))
+            stop(Finding("tiling-failed", say("InferShape gives dimension {} of {} the length {}",
+                                              dim, op.outputs[index].name, shape[dim]))
                      .at(origin_of(site))
                      .fix(say("Check the dimensions that it reads from the inputs.")),
                  ACLNN_ERR_INNER_INFERSHAPE_ERROR);
@@ -152,17 +155,20 @@ void tile(Node& node) {
     node.blocks_origin = node.key_origin = node.workspace_origin = origin_of(site);
     require_success(node, run_tiling(node), "tiling", site, ACLNN_ERR_INNER_TILING_ERROR);
     if (node.blocks == 0 || node.blocks > kMostBlocks) {
-        stop(Finding("block-count", say("The tiling function sets blockDim to {}; it must be from 1 "
-                                        "to {}", node.blocks, kMostBlocks))
-                 .at(node.blocks_origin)
-                 .fix(say("Call SetBlockDim with the number of cores to use, which is usually at "
-                          "most GetCoreNum().")),
-             ACLNN_ERR_INNER_TILING_ERROR);
+        stop(
+            Finding("block-count", say("The tiling function sets blockDim to {}; it must be from 1 "
+                                       "to {}",
+                                       node.blocks, kMostBlocks))
+                .at(node.blocks_origin)
+                .fix(say("Call SetBlockDim with the number of cores to use, which is usually at "
+                         "most GetCoreNum().")),
+            ACLNN_ERR_INNER_TILING_ERROR);
     }
     if (node.workspaces.empty()) node.workspaces.push_back(0);
     if (node.workspaces[0] > chip_fact("hbm_gib") * (1 << 30)) {
         stop(Finding("workspace-size", say("The workspace of {} bytes is larger than the device's "
-                                           "memory", node.workspaces[0]))
+                                           "memory",
+                                           node.workspaces[0]))
                  .at(node.workspace_origin)
                  .fix(say("Check its calculation for a negative number or an overflow.")),
              ACLNN_ERR_INNER_TILING_ERROR);

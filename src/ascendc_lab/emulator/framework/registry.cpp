@@ -119,9 +119,9 @@ bool GraphPrototype::finish() const {
 }
 
 std::string type_name(ge::DataType type) {
-    constexpr const char* names[] = {"FLOAT", "FLOAT16", "INT8",   "INT32", "UINT8",
-                                     "",      "INT16",   "UINT16", "UINT32", "INT64",
-                                     "UINT64", "DOUBLE", "BOOL"};
+    constexpr const char* names[] = {"FLOAT",  "FLOAT16", "INT8",   "INT32",  "UINT8",
+                                     "",       "INT16",   "UINT16", "UINT32", "INT64",
+                                     "UINT64", "DOUBLE",  "BOOL"};
     if (ge::GetSizeByDataType(type) < 0) return "DT_UNDEFINED";
     return std::string("DT_") + (type == ge::DT_BF16 ? "BF16" : names[type]);
 }

@@ -112,7 +112,8 @@ template <typename Items>
 void compare_names(const Operator& op, const GraphPrototype& prototype, const Items& defined,
                    const std::vector<std::string>& declared) {
     std::string in_definition, in_prototype;
-    for (const auto& item : defined) in_definition += (in_definition.empty() ? "" : ", ") + item.name;
+    for (const auto& item : defined)
+        in_definition += (in_definition.empty() ? "" : ", ") + item.name;
     for (const auto& name : declared) in_prototype += (in_prototype.empty() ? "" : ", ") + name;
     if (in_definition == in_prototype) return;
     reject(prototype.site,
@@ -130,8 +131,8 @@ Operator resolve(const void* library, const std::string& name) {
         const Parameter& parameter = op.parameter(index);
         if (!parameter.follows.empty()) followed_input(op, index);
         if (parameter.unsupported.empty()) continue;
-        stop(Finding("unsupported", say("{} of {} is not emulated", parameter.unsupported,
-                                        parameter.name))
+        stop(Finding("unsupported",
+                     say("{} of {} is not emulated", parameter.unsupported, parameter.name))
                  .at(origin_of(parameter.site))
                  .fix(say("Build this operator on a machine with CANN.")),
              ACLNN_ERR_INNER_FIND_KERNEL_ERROR);

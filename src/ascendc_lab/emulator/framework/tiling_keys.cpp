@@ -65,8 +65,9 @@ bool selects(const TplParameters& combination, const std::vector<TplArgument>& a
 
 }  // namespace
 
-uint64_t encode_tiling_key(const TplParameters& declared, const std::vector<TplParameters>& selected,
-                           const Values& chosen, Site site) {
+uint64_t encode_tiling_key(const TplParameters& declared,
+                           const std::vector<TplParameters>& selected, const Values& chosen,
+                           Site site) {
     if (chosen.size() != declared.size()) {
         return refuse(site,
                       say("ASCENDC_TPL_ARGS_DECL has {} parameters, but {} values are given",
@@ -91,9 +92,10 @@ uint64_t encode_tiling_key(const TplParameters& declared, const std::vector<TplP
                               spelled(parameter.kind, value), list),
                           say("Add the value to ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL."));
         }
-        const uint64_t stored = parameter.kind == TplKind::Unsigned
-                                    ? std::find(values.begin(), values.end(), value) - values.begin()
-                                    : value;
+        const uint64_t stored =
+            parameter.kind == TplKind::Unsigned
+                ? std::find(values.begin(), values.end(), value) - values.begin()
+                : value;
         if (shift + parameter.bits > 64 || (parameter.bits < 64 && stored >> parameter.bits)) {
             return refuse(site,
                           say("{} does not fit its {} bits of the tiling key", parameter.name,

@@ -46,7 +46,7 @@ void catch_crashes() {
     spare.ss_sp = stack;
     spare.ss_size = sizeof stack;
     sigaltstack(&spare, nullptr);
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = report_crash;
     action.sa_flags = SA_ONSTACK | SA_RESETHAND;
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGTERM}) {
@@ -87,14 +87,22 @@ gert::Tensor read_tensor() {
 
 AttrValue read_value(AttrKind kind) {
     switch (kind) {
-        case AttrKind::Int: return read_word();
-        case AttrKind::Float: return read_real();
-        case AttrKind::Bool: return read_word() != 0;
-        case AttrKind::ListInt: return read_words();
-        case AttrKind::ListFloat: return read_list<float>(read_real);
-        case AttrKind::ListBool: return read_list<bool>(read_word);
-        case AttrKind::ListListInt: return read_list<std::vector<int64_t>>(read_words);
-        default: break;
+        case AttrKind::Int:
+            return read_word();
+        case AttrKind::Float:
+            return read_real();
+        case AttrKind::Bool:
+            return read_word() != 0;
+        case AttrKind::ListInt:
+            return read_words();
+        case AttrKind::ListFloat:
+            return read_list<float>(read_real);
+        case AttrKind::ListBool:
+            return read_list<bool>(read_word);
+        case AttrKind::ListListInt:
+            return read_list<std::vector<int64_t>>(read_words);
+        default:
+            break;
     }
     const std::vector<char> text = read_list<char>(read_word);
     return std::string(text.begin(), text.end());

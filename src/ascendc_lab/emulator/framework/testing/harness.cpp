@@ -63,9 +63,9 @@ std::string status_name(ge::graphStatus status) {
 template <typename T>
 bool expect(const char* what, const T& actual, const T& expected, emu::Site site) {
     if (actual == expected) return true;
-    ADD_FAILURE_AT(site.file, site.line) << what << " is " << testing::PrintToString(actual)
-                                         << ", but the test expects "
-                                         << testing::PrintToString(expected);
+    ADD_FAILURE_AT(site.file, site.line)
+        << what << " is " << testing::PrintToString(actual) << ", but the test expects "
+        << testing::PrintToString(expected);
     return false;
 }
 

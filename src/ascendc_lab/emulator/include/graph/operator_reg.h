@@ -24,7 +24,7 @@ public:
 
 }  // namespace emu::op
 
-#define REG_OP(op_type)                                         \
+#define REG_OP(op_type)                                          \
     [[maybe_unused]] static const bool emu_prototype_##op_type = \
         ::emu::op::GraphPrototype(&__dso_handle, #op_type)
 #define INPUT(name, ...) input(#name)

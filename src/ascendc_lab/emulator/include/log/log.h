@@ -37,5 +37,6 @@ __attribute__((format(printf, 4, 5))) void log(Site site, LogLevel level, const 
             action;                         \
         }                                   \
     } while (false)
-#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) \
-    OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
+#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer)                            \
+    OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), \
+                return ge::GRAPH_FAILED)

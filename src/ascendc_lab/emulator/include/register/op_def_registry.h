@@ -139,6 +139,6 @@ public:
 
 }  // namespace ops
 
-#define OP_ADD(op_type, ...)                                  \
+#define OP_ADD(op_type, ...)                                 \
     [[maybe_unused]] static const bool emu_added_##op_type = \
         ::emu::op::add_operator(&__dso_handle, op_type(#op_type))

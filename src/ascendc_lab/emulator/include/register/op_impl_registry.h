@@ -65,7 +65,7 @@ private:
 #define EMU_JOIN_NOW(left, right) left##right
 #define EMU_JOIN(left, right) EMU_JOIN_NOW(left, right)
 
-#define IMPL_OP(op_type)                                                                   \
+#define IMPL_OP(op_type)                                                                      \
     [[maybe_unused]] static const ::gert::OpImplRegisterV2 EMU_JOIN(emu_impl_, __COUNTER__) = \
         ::gert::OpImplRegisterV2(::emu::op::functions_of(&__dso_handle, #op_type))
 #define IMPL_OP_OPTILING(op_type) IMPL_OP(op_type)

@@ -6,7 +6,8 @@ namespace {
 
 template <typename Array, typename T>
 Array* create(const T* values, uint64_t size) {
-    return values || size == 0 ? new Array{decltype(Array::values)(values, values + size)} : nullptr;
+    return values || size == 0 ? new Array{decltype(Array::values)(values, values + size)}
+                               : nullptr;
 }
 
 template <typename T>

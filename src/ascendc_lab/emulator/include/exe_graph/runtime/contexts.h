@@ -77,16 +77,16 @@ protected:
 };
 
 // Each context offers these four views of an input, as its own kind of result.
-#define EMU_INPUT_GETTERS(Result, What)                                                   \
-    Result GetInput##What(size_t index) const { return view(GetInputTensor(index)); }     \
-    Result GetDynamicInput##What(size_t ir_index, size_t relative_index) const {          \
-        return view(GetDynamicInputTensor(ir_index, relative_index));                     \
-    }                                                                                     \
-    Result GetOptionalInput##What(size_t ir_index) const {                                \
-        return GetDynamicInput##What(ir_index, 0);                                        \
-    }                                                                                     \
-    Result GetRequiredInput##What(size_t ir_index) const {                                \
-        return GetDynamicInput##What(ir_index, 0);                                        \
+#define EMU_INPUT_GETTERS(Result, What)                                               \
+    Result GetInput##What(size_t index) const { return view(GetInputTensor(index)); } \
+    Result GetDynamicInput##What(size_t ir_index, size_t relative_index) const {      \
+        return view(GetDynamicInputTensor(ir_index, relative_index));                 \
+    }                                                                                 \
+    Result GetOptionalInput##What(size_t ir_index) const {                            \
+        return GetDynamicInput##What(ir_index, 0);                                    \
+    }                                                                                 \
+    Result GetRequiredInput##What(size_t ir_index) const {                            \
+        return GetDynamicInput##What(ir_index, 0);                                    \
     }
 
 class TilingParseContext : public ExtendedKernelContext {

@@ -69,15 +69,24 @@ constexpr bool holds(AttrKind kind) {
     using std::is_same_v;
     const bool any_list = is_same_v<T, gert::ContinuousVector>;
     switch (kind) {
-        case AttrKind::Int: return std::is_integral_v<T> || std::is_enum_v<T>;
-        case AttrKind::Float: return is_same_v<T, float>;
-        case AttrKind::Bool: return is_same_v<T, bool> || is_same_v<T, uint8_t>;
-        case AttrKind::String: return is_same_v<T, char>;
-        case AttrKind::ListInt: return any_list || is_same_v<T, gert::TypedContinuousVector<int64_t>>;
-        case AttrKind::ListFloat: return any_list || is_same_v<T, gert::TypedContinuousVector<float>>;
-        case AttrKind::ListBool: return any_list || is_same_v<T, gert::TypedContinuousVector<bool>>;
-        case AttrKind::ListListInt: return is_same_v<T, gert::ContinuousVectorVector>;
-        default: return false;
+        case AttrKind::Int:
+            return std::is_integral_v<T> || std::is_enum_v<T>;
+        case AttrKind::Float:
+            return is_same_v<T, float>;
+        case AttrKind::Bool:
+            return is_same_v<T, bool> || is_same_v<T, uint8_t>;
+        case AttrKind::String:
+            return is_same_v<T, char>;
+        case AttrKind::ListInt:
+            return any_list || is_same_v<T, gert::TypedContinuousVector<int64_t>>;
+        case AttrKind::ListFloat:
+            return any_list || is_same_v<T, gert::TypedContinuousVector<float>>;
+        case AttrKind::ListBool:
+            return any_list || is_same_v<T, gert::TypedContinuousVector<bool>>;
+        case AttrKind::ListListInt:
+            return is_same_v<T, gert::ContinuousVectorVector>;
+        default:
+            return false;
     }
 }
 

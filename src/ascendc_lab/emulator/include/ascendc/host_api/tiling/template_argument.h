@@ -63,7 +63,17 @@
 namespace emu::op {
 
 // The last three belong to a combination, and are no parameters of the kernel.
-enum class TplKind { Number, Type, Format, Unsigned, Bool, SharedCoreType, CoreType, Determinism, Struct };
+enum class TplKind {
+    Number,
+    Type,
+    Format,
+    Unsigned,
+    Bool,
+    SharedCoreType,
+    CoreType,
+    Determinism,
+    Struct
+};
 
 struct TplParameter {
     const char* name;
@@ -79,13 +89,16 @@ std::vector<uint64_t> tpl_values(Values... values) {
     return {static_cast<uint64_t>(values)...};
 }
 
-uint64_t encode_tiling_key(const TplParameters& declared, const std::vector<TplParameters>& selected,
+uint64_t encode_tiling_key(const TplParameters& declared,
+                           const std::vector<TplParameters>& selected,
                            const std::vector<uint64_t>& chosen, Site site = {});
 
 }  // namespace emu::op
 
-#define EMU_TPL(name, kind, bits, ...) \
-    ::emu::op::TplParameter { #name, ::emu::op::TplKind::kind, bits, ::emu::op::tpl_values(__VA_ARGS__) }
+#define EMU_TPL(name, kind, bits, ...)                                            \
+    ::emu::op::TplParameter {                                                     \
+        #name, ::emu::op::TplKind::kind, bits, ::emu::op::tpl_values(__VA_ARGS__) \
+    }
 
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) EMU_TPL(name, Number, 8, __VA_ARGS__)
 #define ASCENDC_TPL_DATATYPE_DECL(name, ...) EMU_TPL(name, Type, 8, __VA_ARGS__)
@@ -111,7 +124,7 @@ uint64_t encode_tiling_key(const TplParameters& declared, const std::vector<TplP
 #define ASCENDC_TPL_SEL(...) \
     static const std::vector<::emu::op::TplParameters> g_tilingSelectParams { __VA_ARGS__ }
 
-#define GET_TPL_TILING_KEY(...)                                                \
+#define GET_TPL_TILING_KEY(...)                                               \
     ::emu::op::encode_tiling_key(g_tilingDeclareParams, g_tilingSelectParams, \
                                  ::emu::op::tpl_values(__VA_ARGS__))
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
