@@ -68,13 +68,15 @@ class _Kernel:
         time = sum(operation.time_us for operation in operations)
         return time / max(1, len(self.cores)) / self.profile.duration_us
 
-
-def _at(operations: Iterable[Operation], weight: Callable[[Operation], float]) -> str:
-    """The line with the most of `weight`, as a remark in brackets."""
-    worst = max((item for item in operations if item.line), key=weight, default=None)
-    if worst is None:
-        return ""
-    return localized(f" ({worst.name}, line {worst.line})", f"（{worst.name}，第 {worst.line} 行）")
+    def at(self, operations: Iterable[Operation], weight: Callable[[Operation], float]) -> str:
+        """The line with the most of `weight`, as a remark in brackets."""
+        worst = max((item for item in operations if item.line), key=weight, default=None)
+        if worst is None:
+            return ""
+        place = localized(f"line {worst.line}", f"第 {worst.line} 行")
+        if any(item.line and item.file != worst.file for item in self.profile.operations):
+            place = f"{worst.file_name}:{worst.line}"
+        return localized(f" ({worst.name}, {place})", f"（{worst.name}，{place}）")
 
 
 def _time(operation: Operation) -> float:
@@ -89,8 +91,8 @@ def _printing(kernel: _Kernel) -> Advice | None:
     return Advice(
         "printing",
         localized(
-            f"Printing takes {share:.0%} of the time{_at(prints, _time)}.",
-            f"打印占了 {share:.0%} 的时间{_at(prints, _time)}。",
+            f"Printing takes {share:.0%} of the time{kernel.at(prints, _time)}.",
+            f"打印占了 {share:.0%} 的时间{kernel.at(prints, _time)}。",
         ),
         localized(
             "Remove printf and DumpTensor before you time a kernel.",
@@ -125,8 +127,8 @@ def _scalar_loop(kernel: _Kernel) -> Advice | None:
         count = sum(item.count for item in work)
         message = localized(
             f"{count:,} single-element reads and writes take {share:.0%} of the "
-            f"time{_at(work, _time)}.",
-            f"{count:,} 次逐元素读写占了 {share:.0%} 的时间{_at(work, _time)}。",
+            f"time{kernel.at(work, _time)}.",
+            f"{count:,} 次逐元素读写占了 {share:.0%} 的时间{kernel.at(work, _time)}。",
         )
         fix = localized(
             "Replace the loop with a vector instruction, which handles 256 bytes a cycle.",
@@ -158,7 +160,7 @@ def _small_copies(kernel: _Kernel) -> Advice | None:
     mean = totals.gm_bytes / totals.copies
     if mean >= _FULL_SPEED_COPY_BYTES * 0.75 or kernel.share("mte2") + kernel.share("mte3") < 0.4:
         return None
-    place = _at((item for item in kernel.profile.operations if item.gm_bytes), _time)
+    place = kernel.at((item for item in kernel.profile.operations if item.gm_bytes), _time)
     return Advice(
         "small-copies",
         localized(
@@ -250,7 +252,7 @@ def _bank_conflicts(kernel: _Kernel) -> Advice | None:
     if not profile.totals.conflict_us or not vector_us or kernel.share("vec") < 0.5:
         return None
     lost = min(1.0, profile.totals.conflict_us / vector_us)
-    place = _at(profile.operations, lambda item: item.conflict_us)
+    place = kernel.at(profile.operations, lambda item: item.conflict_us)
     return Advice(
         "bank-conflicts",
         localized(
@@ -278,8 +280,8 @@ def _short_vectors(kernel: _Kernel) -> Advice | None:
         "short-vectors",
         localized(
             f"A vector instruction handles only {mean:,.0f} elements on average"
-            f"{_at(work, _time)}, and starting it costs as much as 1,500 floats do.",
-            f"平均每条矢量指令只处理 {mean:,.0f} 个元素{_at(work, _time)}，"
+            f"{kernel.at(work, _time)}, and starting it costs as much as 1,500 floats do.",
+            f"平均每条矢量指令只处理 {mean:,.0f} 个元素{kernel.at(work, _time)}，"
             "而启动一条指令的开销相当于处理 1,500 个 float。",
         ),
         localized(

@@ -63,8 +63,9 @@ def pipes(profile: Profile) -> LabFigure:
     figure, axes = plotting.figure(f"pipes of {profile.name}", size=(8, 1.3 + 0.34 * len(rows)))
     scale = profile.duration_us if profile.pipes else 100
     for place, (key, _, length, figures) in enumerate(rows):
-        axes.barh(place, scale, color=plotting.FAINT, height=0.66)
-        axes.barh(place, length * scale, color=pipe_colour(key), height=0.66)
+        whole = (profile.core_time_us(key[:3]) or scale) if profile.pipes else scale
+        axes.barh(place, whole, color=plotting.FAINT, height=0.66)
+        axes.barh(place, length * whole, color=pipe_colour(key), height=0.66)
         weight = "bold" if key == profile.bottleneck else "normal"
         axes.text(scale * 1.015, place, figures, va="center", weight=weight)
     axes.set_yticks(range(len(rows)), [name for _, name, _, _ in rows])
@@ -72,8 +73,8 @@ def pipes(profile: Profile) -> LabFigure:
     axes.xaxis.set_major_formatter(PLAIN_NUMBERS)
     axes.set_xlabel(
         localized(
-            "busy time on the mean core (µs); % is of that core's own time",
-            "各核平均忙碌时间 (µs)；百分比相对于该核自身的耗时",
+            "busy time on the mean core (µs); the pale bar is that core's whole time",
+            "各核平均忙碌时间 (µs)；浅色条是该核的总耗时",
         )
         if profile.pipes
         else localized("busy share of core time (%)", "忙碌时间占核耗时的比例 (%)")

@@ -55,7 +55,7 @@ def pipe_rows(profile: Profile) -> list[tuple[str, str, float, str]]:
             continue
         figures = [microseconds(pipes[key])] if key in pipes else []
         figures += [f"{shares[key]:.0%}"] if key in shares else []
-        length = pipes[key] / (profile.duration_us or 1) if key in pipes else shares[key]
+        length = shares[key] if key in shares else pipes[key] / (profile.duration_us or 1)
         rows.append((key, key_name(key, profile.is_mix), min(1.0, length), ", ".join(figures)))
     return rows
 

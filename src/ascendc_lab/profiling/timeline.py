@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -23,7 +24,7 @@ from ascendc_lab.profiling.wording import pipe_name
 _MAX_CORES = 8
 _MAX_BARS = 400  # in a lane; more become a shaded strip
 _STRIP_BINS = 900
-_DETAIL_BARS = 9  # of the main lane
+_DETAIL_RUNS = 6
 _LANE_CHARACTERS = 118  # of small text that fit along a lane
 _WAIT_COLOUR = tint(plotting.RED, 0.45)
 
@@ -76,12 +77,26 @@ def _lanes(trace: Trace, cores: list[str]) -> list[_Lane]:
 
 def _detail_window(lanes: list[_Lane]) -> Window | None:
     """A few rounds from the middle of a long loop, where the whole run is too dense to read."""
-    loops = [lane.work for lane in lanes if lane.pipe != "S" and len(lane.work) > 4 * _DETAIL_BARS]
-    if not loops:
-        return None
-    work = max(loops, key=lambda work: float((work["end"] - work["start"]).sum()))
-    middle = len(work) // 2
-    return float(work["start"][middle]), float(work["start"][middle + _DETAIL_BARS - 1])
+    loops = [_runs(lane.work, math.inf) for lane in lanes if lane.pipe != "S"]
+    windows = [
+        (float(runs["start"][middle]), float(runs["start"][middle + _DETAIL_RUNS]))
+        for runs in loops
+        if (middle := len(runs) // 2) > 4 * _DETAIL_RUNS
+    ]
+    windows = [(start, end) for start, end in windows if start < end]
+    return max(windows, key=lambda window: window[1] - window[0], default=None)
+
+
+def _runs(events: NDArray[np.void], narrower_than: float) -> NDArray[np.void]:
+    """Joins each narrow bar to the one it follows directly, if both come from the same line."""
+    if not len(events):
+        return events
+    later, earlier = events[1:], events[:-1]
+    joins = (later["label"] == earlier["label"]) & (later["start"] <= earlier["end"] + 1e-9)
+    opens = np.flatnonzero(np.r_[True, ~(joins & (later["end"] - later["start"] < narrower_than))])
+    runs = events.take(opens)
+    runs["end"] = np.maximum.reduceat(events["end"], opens)
+    return runs
 
 
 @styled
@@ -137,7 +152,7 @@ def _draw_lanes(
     several = len({lane.core for lane in lanes}) > 1
     for place, lane in enumerate(lanes):
         _draw_bars(axes, _within(lane.waits, window), window, place, 0.16, _WAIT_COLOUR)
-        work = _within(lane.work, window)
+        work = _runs(_within(lane.work, window), (window[1] - window[0]) / 30)
         _draw_bars(axes, work, window, place, 0.76, pipe_colour(lane.pipe))
         if labelled:
             _label_bars(axes, profile, work, window, place)

@@ -6,6 +6,7 @@ namespace emu::timing {
 namespace {
 
 constexpr uint64_t kLineBytes = 512, kSectorBytes = 128, kBurstBytes = 8192;
+constexpr double kLoadMemoryCycles = 4000;
 
 uint64_t units_touched(uint64_t begin, uint64_t end, uint64_t unit) {
     return (end - 1) / unit - begin / unit + 1;
@@ -28,6 +29,15 @@ bool MemorySystem::is_being_read(uint64_t address, size_t core, double now) cons
         if (read.address == address && read.done > now && other != core) return true;
     }
     return false;
+}
+
+// Long before it saturates, a busy HBM answers more slowly than an idle one.
+double MemorySystem::hbm_latency(double now, double new_cycles) {
+    hbm_load_ = hbm_load_ / (1 + (now - hbm_load_time_) / kLoadMemoryCycles);
+    hbm_load_time_ = now;
+    const double load = std::min(1.0, hbm_load_);
+    hbm_load_ += new_cycles / kLoadMemoryCycles;
+    return hbm_latency_ + (hbm_busy_latency_ - hbm_latency_) * load * load;
 }
 
 void MemorySystem::add_run(const Transfer& transfer, uint64_t begin, uint64_t end, bool is_ragged,
@@ -89,7 +99,8 @@ Burst MemorySystem::move_burst(size_t core, const Transfer& transfer, double now
                             : transfer.bypasses_l2 ? hbm_contention_
                                                    : l2_contention_;
     const double near_latency = transfer.is_write ? l2_write_latency_ : l2_latency_;
-    const double latency = demand.reaches_hbm ? hbm_latency_ : near_latency;
+    const double far_latency = hbm_latency(now, demand.hbm_cycles);
+    const double latency = demand.reaches_hbm ? far_latency : near_latency;
     const double sent =
         now + std::max(is_first ? least_cycles_ : 0, demand.link_bytes / transfer.bytes_per_cycle);
     const double answered =

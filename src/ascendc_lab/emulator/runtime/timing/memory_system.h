@@ -49,12 +49,14 @@ private:
 
     void add_run(const Transfer& transfer, uint64_t begin, uint64_t end, bool is_ragged,
                  Demand& demand, Traffic& traffic);
+    double hbm_latency(double now, double new_cycles);
     bool is_being_read(uint64_t address, size_t core, double now) const;
 
     const double cycles_per_ns_ = chip_fact("clock_mhz") / 1000;
     const double hbm_read_rate_ = constant("hbm.read_gb_s") / cycles_per_ns_;
     const double hbm_write_rate_ = constant("hbm.write_gb_s") / cycles_per_ns_;
     const double hbm_latency_ = constant("hbm.latency_ns") * cycles_per_ns_;
+    const double hbm_busy_latency_ = constant("hbm.busy_latency_ns") * cycles_per_ns_;
     const double hbm_least_bytes_ = constant("hbm.least_bytes");
     const double hbm_contention_ = constant("hbm.same_address_slowdown");
     const double l2_rate_ = constant("l2.bytes_per_cycle");
@@ -66,6 +68,7 @@ private:
 
     L2Cache cache_;
     double l2_free_ = 0, hbm_free_ = 0;
+    double hbm_load_ = 0, hbm_load_time_ = 0;  // the share of recent time that it was busy
     std::vector<Read> last_reads_;
 };
 
