@@ -2,6 +2,7 @@
 #pragma once
 
 #include "highlevel/tilings.h"
+#include "kernel_tiling/from_bytes.h"
 #include "tiling/cube_tiling.h"
 
 using AscendC::tiling::TCubeTiling;

@@ -57,6 +57,14 @@ void Client::init(const TCubeTiling* given) {
     if (config.scheduleType == ScheduleType::OUTER_PRODUCT &&
         config.iterateOrder != IterateOrder::UNDEF)
         t.iterateOrder = config.iterateOrder == IterateOrder::ORDER_N;
+    for (int32_t* buffers : {&t.dbL0A, &t.dbL0B, &t.dbL0C}) {
+        if (*buffers != 0 || t.baseM <= 0) continue;
+        *buffers = 1;
+        Finding("matmul-setup",
+                say("the tiling leaves dbL0A, dbL0B or dbL0C at 0, which is taken as 1"))
+            .fix(say("set each to 1, or to 2 for double buffering"))
+            .warning();
+    }
     check_tiling(t, spec_);
 
     product.tiling = t;

@@ -1,7 +1,6 @@
 #include "matmul/engine.h"
 
 #include "basic/atomics.h"
-#include "basic/buffers.h"
 #include "core/chip.h"
 #include "cube/fixpipe.h"
 #include "cube/layout_copy.h"
@@ -61,7 +60,8 @@ int64_t l0c_block_bytes(const Product& product) {
 
 void Engine::begin(const Product& product, bool keep_shared) {
     product_ = product;
-    uint64_t address = free_space(Memory::L1, DType::UInt8).address;
+    // At the top of L1, away from buffers that the kernel may still take from the bottom.
+    uint64_t address = capacity_of(Memory::L1) - l1_bytes(product);
     bool moved = a_.begin(product_, address, keep_shared && product.spec->a.shared);
     moved |= b_.begin(product_, address, keep_shared && product.spec->b.shared);
     moved |= bias_l1_.arrange({address, bias_bytes(product), 1});
@@ -116,8 +116,8 @@ void Engine::compute(Block block, const Pass& pass) {
     rows_ = p.m_span(block), columns_ = p.n_span(block);
     sums_height_ = round_up(rows_.length, kFractalRows);
     const int64_t sums_width = b.padded_width(columns_.length);
-    // Fixpipe must clear every flag that Mmad sets.
-    unit_flag_ = p.config().enUnitFlag && pass.stored_at_once &&
+    // Fixpipe must clear every flag that Mmad sets, and cannot while it splits channels.
+    unit_flag_ = p.config().enUnitFlag && !p.config().isEnableChannelSplit && pass.stored_at_once &&
                  sums_width == round_up(columns_.length, kFractalRows);
     spend_scalar("matmul_block");
 
@@ -152,6 +152,12 @@ void Engine::compute(Block block, const Pass& pass) {
         spend_scalar(step_cost);
         Slots::Slot& left = a_.load(block.row, step);
         Slots::Slot& right = b_.load(block.column, step);
+        if (!p.loads_runs()) {
+            // Norm hands both L1 buffers back together, once both have been read.
+            const Signal loaded = signal(Pipe::MTE1);
+            a_.hold_l1_until(loaded);
+            b_.hold_l1_until(loaded);
+        }
         const bool starts = i == 0 && !pass.accumulate;
         Slots::Slot* bias =
             starts && p.bias && pass.k_steps.start == 0 ? &load_bias(columns_) : nullptr;

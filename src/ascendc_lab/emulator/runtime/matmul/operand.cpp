@@ -213,15 +213,15 @@ Slots::Slot& Operand::load(int64_t width_index, int64_t depth_index) {
     const Geometry& g = *geometry_;
     const Span width = piece_of(g.width, g.base_width, width_index);
     const Span depth = piece_of(g.depth, g.base_depth, depth_index);
-    Slots::Slot* cached = nullptr;
+    last_read_ = nullptr;
     Slots::Slot& l0 = l0_.fetch(width_index << 32 | depth_index, [&](const Tensor& buffer) {
         const Panel panel = panel_around(width_index, depth_index);
         if (g.l1_slots)
-            cached = &l1_.take(panel.key, [&](const Tensor& l1) { copy_in(l1, panel); });
-        load_l0(buffer.as(g.dtype), (cached ? cached->tensor : g.source.tensor).as(g.dtype), panel,
-                width, depth);
+            last_read_ = &l1_.take(panel.key, [&](const Tensor& l1) { copy_in(l1, panel); });
+        load_l0(buffer.as(g.dtype), (last_read_ ? last_read_->tensor : g.source.tensor).as(g.dtype),
+                panel, width, depth);
     });
-    if (cached) cached->drained = l0.filled;
+    hold_l1_until(l0.filled);
     return l0_.hand_over(l0);
 }
 

@@ -40,6 +40,10 @@ public:
     bool begin(const Product& product, uint64_t& l1_address, bool keep_l1);
     // The caller sets the slot's `drained` once it has issued the Mmad.
     Slots::Slot& load(int64_t width_index, int64_t depth_index);
+    // Keeps the L1 buffer that the last load read from being refilled before `signal`.
+    void hold_l1_until(const Signal& signal) {
+        if (last_read_) last_read_->drained = signal;
+    }
     // Starts the copy that a later load will need, if there is a spare buffer for it.
     void prefetch(int64_t width_index, int64_t depth_index);
 
@@ -63,6 +67,7 @@ private:
     const Product* product_ = nullptr;
     std::optional<Geometry> geometry_;
     Slots l1_, l0_;
+    Slots::Slot* last_read_ = nullptr;
 };
 
 }  // namespace emu::mm
