@@ -15,14 +15,20 @@ from ascendc_lab.toolchain.compiler import find_compiler
 from ascendc_lab.toolchain.processes import Access, run_child
 
 _SOURCE = Path(__file__).with_name("confine.cpp")
-_SYSTEM = ("/usr", "/lib", "/lib64", "/bin", "/etc/ld.so.cache", "/etc/ld.so.conf")
-_SYSTEM += ("/etc/ld.so.conf.d", "/etc/alternatives", "/dev/urandom", "/dev/zero")
-_DRIVER = ("/etc/ascend_install.info", "/etc/ascend_driver.conf", "/etc/hdcBasic.cfg")
-_DRIVER += ("/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/sys")
+_SYSTEM = (
+    *("/usr", "/lib", "/lib64", "/bin", "/dev/urandom", "/dev/zero"),
+    *("/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d", "/etc/alternatives"),
+)
+_DRIVER = (
+    *("/etc/ascend_install.info", "/etc/ascend_driver.conf", "/etc/hdcBasic.cfg"),
+    *("/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/sys"),
+)
 _DEVICES = ("davinci*", "devmm_svm", "hisi_hdc")
-# Anything else, such as a JupyterHub token, could be printed into a student's feedback.
-_VARIABLES = ("PATH=", "TMPDIR=", "LC_ALL=", "LD_LIBRARY_PATH=", "ASCEND", "CONDA_BUILD_SYSROOT=")
-_VARIABLES += ("CPATH=", "CPLUS_INCLUDE_PATH=", "LIBRARY_PATH=", "SDKROOT=", "GTEST_")
+# Prefixes. Any other variable, such as a JupyterHub token, could be printed into feedback.
+_VARIABLES = (
+    *("ASCEND", "GTEST_", "PATH=", "TMPDIR=", "LC_ALL=", "LD_LIBRARY_PATH=", "LIBRARY_PATH="),
+    *("CPATH=", "CPLUS_INCLUDE_PATH=", "CONDA_BUILD_SYSROOT=", "SDKROOT="),
+)
 _COMPILER_CPU_SECONDS = 120
 _PROGRAM_CPU_SECONDS = 3600  # only ends a program whose judge was killed
 

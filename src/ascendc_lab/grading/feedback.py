@@ -7,7 +7,7 @@ import json
 import logging
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,7 +32,7 @@ class _Report:
     title: str
     notebook: Notebook
     review: dict[str, object]
-    parameters: dict[str, object]
+    parameters: Mapping[str, object]
 
 
 def write_feedback(
@@ -103,7 +103,13 @@ def _write(report: _Report) -> None:
         source.write_bytes(worksheets.as_bytes(report.notebook))
         Path(scratch, REVIEW_FILE).write_text(json.dumps(report.review))
         notebook = papermill.execute_notebook(
-            source, None, report.parameters, cwd=scratch, progress_bar=False, **kernel_options()
+            source,
+            None,
+            report.parameters,
+            cwd=scratch,
+            progress_bar=False,
+            kernel_name="python3",
+            start_timeout=300,
         )
     # The three cells after the title only set the judge up.
     del notebook.cells[1:4]
@@ -116,10 +122,6 @@ def _write(report: _Report) -> None:
     # The page works offline and runs nothing.
     page = re.sub(r"(?s)<script\b.*?</script>", "", page)
     write_atomically(report.path, page.encode(errors="replace") + _stamp(report))
-
-
-def kernel_options() -> dict[str, object]:
-    return {"kernel_name": "python3", "start_timeout": 300}
 
 
 def _stamp(report: _Report) -> bytes:

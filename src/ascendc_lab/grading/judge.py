@@ -198,6 +198,9 @@ def _result(candidate: Candidate, case: Case, evidence: Evidence, timed: bool) -
     except FindingsError as error:
         first = min(error.findings, key=lambda finding: finding.severity != "error")
         findings, printed = _trimmed(error.findings), error.stdout[:_TEXT_KEPT]
+        if "bad_alloc" in getattr(getattr(error, "run", None), "stderr", ""):
+            detail = localized("it ran out of memory", "内存耗尽")
+            return CaseResult(case.name, case.weight, "out-of-memory", detail, findings, printed)
         return CaseResult(case.name, case.weight, first.kind, _brief(first), findings, printed)
     except LabError as error:
         _raise_if_ours(error)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ascendc_lab.errors import LabError
@@ -78,7 +78,7 @@ class Verdict:
             CaseResult(**case | {"findings": tuple(map(_finding, case["findings"]))})
             for case in data["cases"]
         )
-        return cls(**data | {"cases": cases, "guards": tuple(data["guards"])})
+        return replace(cls(**data), cases=cases, guards=tuple(data["guards"]))
 
 
 class NotPassed(LabError):
@@ -98,4 +98,4 @@ def _case_line(case: CaseResult) -> str:
 
 def _finding(data: dict[str, Any]) -> Finding:
     labels = tuple(Label(**label) for label in data["labels"])
-    return Finding(**data | {"labels": labels, "notes": tuple(data["notes"])})
+    return replace(Finding(**data), labels=labels, notes=tuple(data["notes"]))

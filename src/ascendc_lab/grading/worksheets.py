@@ -162,8 +162,9 @@ def text_cell(name: str, text: str) -> Cell:
 
 
 def code_cell(name: str, source: str, **metadata: object) -> Cell:
-    fields = {"cell_type": "code", "execution_count": None, "metadata": metadata, "outputs": []}
-    return text_cell(name, source) | fields
+    cell = text_cell(name, source)
+    cell.update(cell_type="code", execution_count=None, metadata=metadata, outputs=[])
+    return cell
 
 
 def _title(exercises: Sequence[Exercise], english: str, chinese: str) -> str:
