@@ -43,7 +43,8 @@ class Failure:
 def expect(*kinds: str) -> Iterator[Failure]:
     """Shows the refusal that the block must raise, and lets the notebook go on.
 
-    Each of `kinds` must be among the findings; with none, any `LabError` will do.
+    Each of `kinds` must be among the findings, and the first of each is shown.
+    With no kinds, any `LabError` will do, and all of it is shown.
     """
     failure = Failure()
     try:
@@ -55,7 +56,8 @@ def expect(*kinds: str) -> Iterator[Failure]:
             raise
         if isinstance(error, FindingsError):
             print(error.stdout, end="")
-        for finding in failure.findings:
+        first_of_kind = {finding.kind: finding for finding in reversed(failure.findings)}
+        for finding in [first_of_kind[kind] for kind in kinds] or failure.findings:
             data = {"text/plain": str(finding), "text/html": finding._repr_html_()}
             display(data, raw=True)
         if not failure.findings:

@@ -62,8 +62,9 @@ def edited(source: str | Path, *changes: tuple[str, str]) -> str:
         f'<div style="background:{_DIFF_BACKGROUNDS[row[0]]};padding:1px 8px">{escape(row)}</div>'
         for row in rows
     )
-    html = f'<pre class="mathjax_ignore">{painted}</pre>'
-    display({"text/html": html, "text/plain": "\n".join(rows)}, raw=True)
+    if rows:
+        html = f'<pre class="mathjax_ignore">{painted}</pre>'
+        display({"text/html": html, "text/plain": "\n".join(rows)}, raw=True)
     return after
 
 

@@ -80,9 +80,11 @@ def shell(script: str, *, fails: bool = False, quiet: bool = False) -> None:
 
     `fails` expects a failure instead. `quiet` shows the output only when things go otherwise.
     """
+    # The notebook's kernel forces colour on, which would put escape codes in stored outputs.
+    plain = {name: value for name, value in os.environ.items() if "COLOR" not in name}
     with subprocess.Popen(
         ["bash", "-e", "-o", "pipefail", "-c", script],
-        env=os.environ | {"PATH": search_path()},
+        env=plain | {"PATH": search_path()},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -30,6 +30,7 @@ def build(source: Path, language: Language) -> Path:
     client = NotebookClient(
         notebook,
         timeout=_CELL_SECONDS,
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,

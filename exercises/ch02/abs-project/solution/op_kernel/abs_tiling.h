@@ -1,0 +1,4 @@
+#pragma once
+#include <cstdint>
+
+struct AbsTiling { uint32_t blocks, blockLength, tileLength; };
