@@ -11,7 +11,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ascendc_lab.errors import LabError
-from ascendc_lab.operators.dtypes import FORMATS
+from ascendc_lab.operators.dtypes import ELEMENT_TYPES, FORMATS
 from ascendc_lab.operators.prototype import Attribute, Prototype, TensorParameter
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -105,5 +105,5 @@ def _environment() -> Environment:
     environment.filters.update(
         literal=cpp_literal, upper_camel=_upper_camel, format_name=FORMATS.__getitem__
     )
-    environment.globals.update(aclnn_parameters=aclnn_parameters)
+    environment.globals.update(aclnn_parameters=aclnn_parameters, element_types=ELEMENT_TYPES.values())
     return environment

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ascendc_lab.chips import resolve_soc
@@ -31,9 +31,12 @@ def new_project(
     if layout != "project" and len(prototypes) > 1:
         raise LabError(f"{prototype_file}: op: the {layout} layout holds one operator.")
     families = [chip_family(soc)] if soc else list(CHIP_FAMILIES)
-    files = {
-        Path(folder, name): text.encode() for name, text in _files(layout, prototypes, families)
-    }
+    texts = {name: text.encode() for name, text in _files(layout, prototypes, families)}
+    return write_project(Path(folder), texts, keep_existing)
+
+
+def write_project(folder: Path, contents: Mapping[str, bytes], keep_existing: bool) -> list[Path]:
+    files = {folder / name: content for name, content in contents.items()}
     present = {path for path in files if path.exists() or path.is_symlink()}
     edited = sorted(one for one in present if not one.is_file() or one.read_bytes() != files[one])
     if edited and not keep_existing:

@@ -30,6 +30,18 @@ std::string package_folder(const void* library) {
     throw Failure{acl::fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, reason)};
 }
 
+// A confined program is given its kernels, a line for the variant and a line for the path. It
+// exits to ask for another; see operators/callers.py.
+std::string given_kernel(const std::string& given, const std::string& variant) {
+    const size_t found = given.find(variant + "\n");
+    if (found == std::string::npos) {
+        fprintf(stderr, "\nneeds the kernel %s\n", variant.c_str());
+        std::_Exit(1);
+    }
+    const size_t start = found + variant.size() + 1;
+    return given.substr(start, given.find('\n', start) - start);
+}
+
 // The package's script explains a failure on stderr, and prints the path of what it built.
 std::string build(const std::string& package, const std::string& variant) {
     const std::string command =
@@ -49,7 +61,10 @@ KernelLauncher find_kernel(const void* library, const std::string& variant) {
     static std::map<std::pair<const void*, std::string>, KernelLauncher> loaded;
     KernelLauncher& launcher = loaded[{library, variant}];
     if (launcher) return launcher;
-    void* kernel = dlopen(build(package_folder(library), variant).c_str(), RTLD_LAZY);
+    const char* given = getenv("ASCENDC_LAB_KERNELS");
+    const std::string path =
+        given ? given_kernel(given, variant) : build(package_folder(library), variant);
+    void* kernel = dlopen(path.c_str(), RTLD_LAZY);
     if (!kernel) not_found(dlerror());
     return launcher = reinterpret_cast<KernelLauncher>(dlsym(kernel, "emu_launch_operator"));
 }

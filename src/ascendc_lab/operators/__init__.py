@@ -1,0 +1,26 @@
+"""Operator projects: scaffolds, builds, calls from Python and PyTorch, and unit tests."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+# Imported on first use: a C++ caller starts this package to have a kernel built.
+_MODULES = {
+    "load_operator": "loading",
+    "new_project": "scaffold",
+    "run_unit_tests": "unit_tests",
+    "find_googletest": "unit_tests",
+    "build_extension": "extensions",
+    "import_extension": "extensions",
+    "load_torch_library": "extensions",
+    "register_torch": "torch_ops",
+}
+
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

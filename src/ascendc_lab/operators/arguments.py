@@ -1,0 +1,145 @@
+"""Checks the Python values of a call against an operator's prototype."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascendc_lab.errors import LabError
+from ascendc_lab.language import localized
+from ascendc_lab.operators.dtypes import TYPES_BY_NAME, UNDEFINED_TYPE
+from ascendc_lab.operators.prototype import Prototype, TensorParameter, attribute_value
+from ascendc_lab.program.types import describe_value, refuse
+
+# For each parameter: no array for an optional one left out, any number for a dynamic one.
+Arrays = list[list[NDArray[Any]]]
+_MOST_DIMENSIONS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    prototype: Prototype
+    inputs: Arrays
+    outputs: Arrays | None  # None until they have been inferred
+    attributes: list[Any]
+    combination: int  # the first that the arrays match
+
+    def words(self) -> bytes:
+        """The call as 64-bit words, for the framework's probe and the generated aclnn caller."""
+        op = self.prototype
+        given = [*self.inputs, *(self.outputs or [None] * len(op.outputs))]
+        words: list[int | float] = []
+        for tensor, arrays in zip(op.tensors, given, strict=True):
+            layout = tensor.formats[self.combination]
+            if arrays is None:
+                words += [1, UNDEFINED_TYPE, layout, 0]
+                continue
+            words.append(len(arrays))
+            for array in arrays:
+                words += [TYPES_BY_NAME[array.dtype.name].code, layout, array.ndim, *array.shape]
+        words += [word for value in self.attributes for word in _flattened(value)]
+        words.append(self.outputs is None)
+        return b"".join(struct.pack("d" if isinstance(one, float) else "q", one) for one in words)
+
+
+def bind(op: Prototype, inputs: Sequence[Any], out: Any, attributes: Mapping[str, Any]) -> Call:
+    left_out = op.inputs[len(inputs) :]
+    if len(inputs) > len(op.inputs) or any(one.kind != "optional" for one in left_out):
+        pattern = localized(
+            "{} takes {} inputs, but was given {}. Attributes go by name.",
+            "{} 需要 {} 个输入，但传入了 {} 个。属性请按名称传入。",
+        )
+        raise LabError(pattern.format(signature(op), len(op.inputs), len(inputs)))
+    given = _arrays(op.inputs, [*inputs, *[None] * len(left_out)], to_write=False)
+    outputs = None
+    if out is not None:
+        values = [out] if len(op.outputs) == 1 else out
+        if not isinstance(values, list | tuple) or len(values) != len(op.outputs):
+            refuse("out", f"({', '.join(one.name for one in op.outputs)})", out)
+        outputs = _arrays(op.outputs, values, to_write=True)
+    elif dynamic := [one.name for one in op.outputs if one.kind == "dynamic"]:
+        raise LabError(f"{op.name}.{dynamic[0]} is dynamic, so pass its arrays in out=.")
+    combination = _combination(op, [*given, *(outputs or [])])
+    return Call(op, given, outputs, _attributes(op, attributes), combination)
+
+
+def signature(op: Prototype) -> str:
+    marks = {"required": "{}", "optional": "{}=None", "dynamic": "[{}...]"}
+    inputs = [marks[one.kind].format(one.name) for one in op.inputs]
+    named = [one.name if one.required else f"{one.name}={_shown(one.default)}" for one in op.attributes]
+    return f"{op.name}({', '.join([*inputs, *['*'] * bool(named), *named])})"
+
+
+def _shown(default: Any) -> str:
+    return f"{default:.7g}" if isinstance(default, float) else repr(default)
+
+
+def _arrays(tensors: Sequence[TensorParameter], values: Sequence[Any], to_write: bool) -> Arrays:
+    def checked(name: str, value: Any) -> NDArray[Any]:
+        if not isinstance(value, np.ndarray | np.generic) or value.ndim > _MOST_DIMENSIONS:
+            refuse(name, localized("a NumPy array of up to 8 dimensions", "不超过 8 维的 NumPy 数组"), value)
+        array = np.asarray(value, value.dtype.newbyteorder("="), order="C")
+        if to_write and not (np.may_share_memory(array, value) or array.size == 0):
+            refuse(name, localized("a contiguous array", "连续的数组"), value)
+        return array
+
+    arrays: Arrays = []
+    for tensor, value in zip(tensors, values, strict=True):
+        if tensor.kind == "dynamic":
+            if not isinstance(value, list | tuple) or not value:
+                refuse(tensor.name, localized("a list of arrays", "数组的列表"), value)
+            arrays.append([checked(tensor.name, one) for one in value])
+        else:
+            is_absent = value is None and tensor.kind == "optional"
+            arrays.append([] if is_absent else [checked(tensor.name, value)])
+    return arrays
+
+
+def _combination(op: Prototype, given: Arrays) -> int:
+    pairs = [(tensor, one) for tensor, arrays in zip(op.tensors, given, strict=False) for one in arrays]
+    indices = range(len(op.tensors[0].types))
+    for index in indices:
+        if all(tensor.types[index].numpy == array.dtype.name for tensor, array in pairs):
+            return index
+    rows = dict.fromkeys(", ".join(tensor.types[at].numpy for tensor, _ in pairs) for at in indices)
+    pattern = localized("{} does not take {}. It takes: ({}).", "{} 不支持 {}。支持的类型：({})。")
+    types = ", ".join(f"{tensor.name}={array.dtype.name}" for tensor, array in pairs)
+    raise LabError(pattern.format(op.name, types, "), (".join(rows)))
+
+
+def _attributes(op: Prototype, given: Mapping[str, Any]) -> list[Any]:
+    if unknown := sorted(given.keys() - {one.name for one in op.attributes}):
+        pattern = localized("{} has no attribute `{}`.", "{} 没有属性 `{}`。")
+        raise LabError(pattern.format(signature(op), unknown[0]))
+    values = []
+    for attribute in op.attributes:
+        if attribute.required and attribute.name not in given:
+            pattern = localized("{} needs the attribute `{}`.", "{} 缺少属性 `{}`。")
+            raise LabError(pattern.format(signature(op), attribute.name))
+        value = given.get(attribute.name, attribute.default)
+        try:
+            values.append(attribute_value(attribute.type, value))
+        except ValueError:
+            pattern = localized(
+                "The attribute `{}` has the type {}, but was given {}.",
+                "属性 `{}` 的类型是 {}，但传入的是 {}。",
+            )
+            shown = describe_value(value)
+            raise LabError(pattern.format(attribute.name, attribute.type, shown)) from None
+    return values
+
+
+def _flattened(value: Any) -> Iterator[int | float]:
+    if isinstance(value, str):
+        value = list(value.encode())
+    if isinstance(value, list):
+        yield len(value)
+        for item in value:
+            yield from _flattened(item)
+    else:
+        yield value

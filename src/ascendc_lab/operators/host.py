@@ -1,0 +1,184 @@
+"""Builds a project's op_host on the emulator's framework, and asks it questions."""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+from ascendc_lab import limits
+from ascendc_lab.backends import Backend
+from ascendc_lab.backends.base import Invocation
+from ascendc_lab.backends.emulator import EmulatorBackend
+from ascendc_lab.chips import resolve_soc, soc_names
+from ascendc_lab.emulator import programs
+from ascendc_lab.emulator.libraries import runtime_library
+from ascendc_lab.errors import CompileError, LabError
+from ascendc_lab.findings import Finding
+from ascendc_lab.language import localized
+from ascendc_lab.operators.arguments import Call
+from ascendc_lab.operators.dtypes import ELEMENT_TYPES, ElementType
+from ascendc_lab.operators.framework import HOST_FLAGS, framework_library, framework_object
+from ascendc_lab.operators.project import Project
+from ascendc_lab.operators.prototype import Attribute, Prototype, TensorParameter
+from ascendc_lab.operators.tiling_classes import TilingClasses
+from ascendc_lab.operators.variants import Variant
+from ascendc_lab.program.run import Run, conclude
+from ascendc_lab.toolchain.processes import Access, run_child
+from ascendc_lab.toolchain.target import Binary, Target
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What the tiling function chose."""
+
+    variant: Variant
+    blocks: int
+    workspace_bytes: int
+    struct_name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Plan:
+    outputs: list[list[tuple[ElementType, tuple[int, ...]]]]
+    choice: Choice | None  # None when the outputs have no elements
+
+
+def host_target(project: Project) -> Target:
+    # A repository's op_api folder holds a hand-written aclnn layer; we generate ours.
+    names = [one for one in project.units_in("op_host", "op_graph") if "/op_api/" not in one]
+    names += [one for one in project.texts if re.fullmatch(r"op_graph/.*_proto\.h", one)]
+    if not any("OP_ADD" in text for text in project.texts.values()):
+        raise LabError(
+            localized(
+                f"No file of {project.folder} registers an operator with OP_ADD. A direct-invoke "
+                "project has no OpDef: run its run.sh, or lab.compile its kernel.",
+                f"{project.folder} 中没有用 OP_ADD 注册的算子。直调工程没有 OpDef："
+                "请运行其 run.sh，或用 lab.compile 编译核函数。",
+            )
+        )
+    return project.target(
+        names,
+        flags=(*HOST_FLAGS, "-g1", "-Werror=return-type"),
+        link_flags=("-Wl,-z,defs", "-Wl,-Bsymbolic"),
+        libraries=(framework_library(),),
+        shared=True,
+    )
+
+
+def emulated_soc(backend: Backend) -> str:
+    """The chip for which our framework infers shapes, also when a device runs the kernel."""
+    return backend.soc if backend.soc in soc_names() else resolve_soc(None)
+
+
+class Host:
+    """Host code runs in a child process, as kernels do."""
+
+    def __init__(self, project: Project, soc: str) -> None:
+        self.project = project
+        self.backend = EmulatorBackend(soc)
+        self.library = programs.build(host_target(project))
+        main = framework_object("probe/main.cpp")
+        probe = programs.link([main], [framework_library(), runtime_library()], ["-ldl"], False)
+        self._probe = replace(self.library, path=probe, needs=(self.library.path, *self.library.needs))
+        self.operator_names, self.tiling_classes = self._ask(["list"], _read_list)[0]
+
+    def exists(self) -> bool:
+        return self._probe.exists()
+
+    def prototype(self, name: str) -> Prototype:
+        return self._ask(["describe", name], _read_prototype)[0]
+
+    def plan(self, call: Call, timeout: float) -> tuple[Plan, Run]:
+        return self._ask(["plan", call.prototype.name], _read_plan, call.words(), timeout)
+
+    def _ask(
+        self,
+        question: list[str],
+        read: Callable[[Any], Answer],
+        words: bytes = b"",
+        timeout: float = limits.LAUNCH_SECONDS,
+    ) -> tuple[Answer, Run]:
+        with TemporaryDirectory(prefix="ascendc-lab-") as name:
+            result = Path(name, "result")
+            with Path(name, "words").open("w+b") as stdin:
+                stdin.write(words)
+                stdin.seek(0)
+                arguments = (str(result), str(self.library.path), *question)
+                invocation = Invocation(arguments, timeout, Path(name), stdin)
+                outcome = self.backend.run(self._probe, invocation)
+            is_plain = result.is_file() and not result.is_symlink()
+            text = result.read_text(errors="replace") if is_plain else ""
+        if text.startswith("crash"):
+            addresses = re.findall(r" ([0-9a-f]+)", text)[:64]
+            outcome.findings[:] = [self._explained(one, addresses) for one in outcome.findings]
+        if outcome.failed and question[0] != "plan":
+            raise CompileError(outcome.findings, outcome.stdout)
+        run = conclude(Run.of("op_host", self.backend, outcome))
+        try:
+            return read(json.loads(text)), run
+        except (ValueError, LookupError, TypeError, RecursionError):
+            reason = outcome.stderr.strip()[-500:] or f"it exited with status {outcome.returncode}"
+            raise LabError(f"op_host gave no answer: {reason}") from None
+
+    def _explained(self, finding: Finding, addresses: list[str]) -> Finding:
+        """Gives a crash or a time-out the innermost line of the project that was running."""
+        if finding.kind == "crash":
+            fix = localized(
+                "Look for a division by zero, or a getter that gave null for a wrong index.",
+                "请检查是否除以零，或某个 Get 接口因下标错误而返回了空指针。",
+            )
+            finding = replace(finding, fix=fix)
+        if finding.kind in ("crash", "timeout"):
+            for file, line in _lines_at(self.library, addresses):
+                if (label := self.project.label(file, int(line))).code:
+                    return replace(finding, file=label.file, line=label.line, labels=(label,))
+        return finding
+
+
+def _lines_at(library: Binary, addresses: list[str]) -> list[tuple[str, str]]:
+    tool = shutil.which("addr2line")
+    if not tool or not addresses:
+        return []
+    access = Access("compiler", (library.path,))
+    listing = run_child([tool, "-e", library.path, *addresses], timeout=60, access=access).stdout
+    return re.findall(r"^(.+):(\d+)", listing, re.MULTILINE)
+
+
+def _read_list(answer: Any) -> tuple[list[str], TilingClasses]:
+    return [str(name) for name in answer["operators"]], TilingClasses.read(answer["tiling_classes"])
+
+
+def _read_prototype(answer: Any) -> Prototype:
+    def tensor(entry: Any) -> TensorParameter:
+        types = tuple(ELEMENT_TYPES[code] for code in entry["types"])
+        return TensorParameter(**entry | {"types": types, "formats": tuple(entry["formats"])})
+
+    return Prototype(
+        answer["name"],
+        tuple(map(tensor, answer["inputs"])),
+        tuple(map(tensor, answer["outputs"])),
+        tuple(Attribute(**entry) for entry in answer["attributes"]),
+        answer["entry"],
+    )
+
+
+def _read_plan(answer: Any) -> Plan:
+    outputs = [
+        [(ELEMENT_TYPES[one["type"]], tuple(map(int, one["shape"]))) for one in tensors]
+        for tensors in answer["outputs"]
+    ]
+    if "tiling" not in answer:
+        return Plan(outputs, None)
+    tiling = answer["tiling"]
+    numbers = int(tiling["blocks"]), int(tiling["workspace"])
+    variant = Variant.read(answer["variant"])
+    return Plan(outputs, Choice(variant, *numbers, str(tiling["type"]), bytes(list(tiling["data"]))))

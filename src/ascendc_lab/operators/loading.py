@@ -1,0 +1,270 @@
+"""`lab.load_operator` and what it returns."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ascendc_lab import limits
+from ascendc_lab.backends import Backend, choose_backend
+from ascendc_lab.backends.base import Profiling
+from ascendc_lab.errors import KernelError, LabError
+from ascendc_lab.language import localized
+from ascendc_lab.operators.arguments import Arrays, Call, bind, signature
+from ascendc_lab.operators.callers import call_through_aclnn, run_caller
+from ascendc_lab.operators.host import Choice, Host, Plan, emulated_soc
+from ascendc_lab.operators.package import Package, build_package
+from ascendc_lab.operators.project import Project
+from ascendc_lab.operators.prototype import Prototype
+from ascendc_lab.operators.tiling import Tiling, Writes
+from ascendc_lab.operators.variants import KernelSource, Variant
+from ascendc_lab.program import Kernel, Program, Run, empty, quiet
+from ascendc_lab.program.kernel import Launch, checked_timeout
+from ascendc_lab.program.run import show_warnings
+from ascendc_lab.source.text import Source
+
+if TYPE_CHECKING:
+    from ascendc_lab.profiling import Profile
+
+_SYSTEM_WORKSPACE_BYTES = 16 * limits.MIB
+
+
+def load_operator(
+    folder: str | os.PathLike[str],
+    backend: str = "auto",
+    soc: str | None = None,
+    *,
+    name: str | None = None,
+) -> Operator:
+    """Builds the project in `folder`. `name` picks an operator where it has several."""
+    return Operator(Path(folder).absolute(), choose_backend(backend, soc), name)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class OperatorRun(Run):
+    outputs: tuple[Any, ...] = field(default=())  # a dynamic output is a list
+    tiling: Tiling | None = None  # None when the outputs have no elements
+
+
+class Operator:
+    """Each call uses the project's files as they are then."""
+
+    def __init__(self, folder: Path, backend: Backend, name: str | None) -> None:
+        self.folder = folder
+        self._backend = backend
+        self._name = name
+        self._build = _Build(Project.read(folder), backend, name)
+
+    @property
+    def name(self) -> str:
+        return self.prototype.name
+
+    @property
+    def prototype(self) -> Prototype:
+        return self._build.kernel.op
+
+    @property
+    def backend(self) -> str:
+        return self._backend.name
+
+    def __call__(self, /, *inputs: Any, **options: Any) -> Any:
+        """Takes what `run` takes, and returns the output, or a tuple of them."""
+        outputs = self.run(*inputs, **options).outputs
+        return outputs[0] if len(outputs) == 1 else outputs
+
+    def run(
+        self, /, *inputs: Any, out: Any = None, timeout: float = limits.LAUNCH_SECONDS, **attributes: Any
+    ) -> OperatorRun:
+        """Inputs go by position and attributes by name. `out` gives the output arrays."""
+        build = self._current()
+        call, choice, run = build.prepare(inputs, out, attributes, timeout)
+        tiling = None
+        if choice:
+            host = run
+            if build.needs_aclnn:
+                run = call_through_aclnn(build.package(), call, timeout)[0]
+            else:
+                launch, values = build.launch(call, choice)
+                run = launch(*values, timeout=timeout)
+                run = replace(run, stdout=host.stdout + run.stdout, stderr=host.stderr + run.stderr)
+            tiling = build.tiling(call, choice, timeout, run)
+        outputs = tuple(
+            arrays if tensor.kind == "dynamic" else next(iter(arrays), None)
+            for tensor, arrays in zip(call.prototype.outputs, call.outputs or [], strict=True)
+        )
+        shared = {one.name: getattr(run, one.name) for one in fields(Run)}
+        shared |= {"name": self.name, "blocks": choice.blocks if choice else 0}
+        return OperatorRun(**shared, outputs=outputs, tiling=tiling)
+
+    def tiling(
+        self, /, *inputs: Any, out: Any = None, timeout: float = limits.LAUNCH_SECONDS, **attributes: Any
+    ) -> Tiling:
+        """Runs only the host side; the picture then runs the kernel on the emulator."""
+        build = self._current()
+        call, choice, _ = build.prepare(inputs, out, attributes, timeout)
+        return build.tiling(call, _launched(choice), timeout)
+
+    def profile(
+        self,
+        /,
+        *inputs: Any,
+        out: Any = None,
+        timeout: float = limits.LAUNCH_SECONDS,
+        timing_only: bool = False,
+        **attributes: Any,
+    ) -> Profile:
+        build = self._current()
+        call, choice, _ = build.prepare(inputs, out, attributes, timeout)
+        choice = _launched(choice)
+        if build.needs_aclnn:
+            return call_through_aclnn(build.package(), call, timeout, Profiling(timing_only))[1][-1]
+        launch, values = build.launch(call, choice)
+        return launch.profile(*values, timeout=timeout, timing_only=timing_only)
+
+    def package(self) -> Package:
+        """The installed operator, with its aclnn header and library."""
+        return self._current().package()
+
+    def run_caller(
+        self,
+        source: str | os.PathLike[str] | Source,
+        *arguments: object,
+        timeout: float = limits.LAUNCH_SECONDS,
+    ) -> Run:
+        """Builds and runs a C++ program, given as text or a Path, that calls it through aclnn."""
+        return run_caller(self.package(), source, arguments, checked_timeout(timeout))
+
+    def __repr__(self) -> str:
+        outputs = ", ".join(tensor.name for tensor in self.prototype.outputs)
+        return f"<Operator {signature(self.prototype)} -> {outputs}, on {self.backend}>"
+
+    def _current(self) -> _Build:
+        project = Project.read(self.folder)
+        if project != self._build.host.project or not self._build.host.exists():
+            self._build = _Build(project, self._backend, self._name)
+        return self._build
+
+
+class _Build:
+    """One state of a project's files. Its kernel variants are built when first needed."""
+
+    def __init__(self, project: Project, backend: Backend, name: str | None) -> None:
+        self.backend = backend
+        self.host = Host(project, emulated_soc(backend))
+        show_warnings(self.host.library.warnings)
+        op = self.host.prototype(_choose_name(self.host.operator_names, name))
+        self.kernel = KernelSource(project, op, self.host.tiling_classes)
+        self._kernels: dict[Variant, Kernel] = {}
+        # A kernel launch from Python cannot carry a table of pointers.
+        has_lists = any(tensor.kind == "dynamic" for tensor in op.tensors)
+        self.needs_aclnn = backend.name == "cann" or has_lists
+
+    def package(self) -> Package:
+        return build_package(self.host, self.backend, [self.kernel.op.name])
+
+    def prepare(
+        self, inputs: Sequence[Any], out: Any, attributes: Mapping[str, Any], timeout: float
+    ) -> tuple[Call, Choice | None, Run]:
+        call = bind(self.kernel.op, inputs, out, attributes)
+        plan, run = self.host.plan(call, checked_timeout(timeout))
+        if call.outputs is None:
+            call = replace(call, outputs=_allocate(call, plan))
+        for tensor, arrays in zip(call.prototype.outputs, call.outputs or [], strict=True):
+            for array in arrays if tensor.zeroed else ():
+                array[...] = 0
+        return call, plan.choice, run
+
+    def launch(self, call: Call, choice: Choice) -> tuple[Launch, list[Any]]:
+        variant = choice.variant
+        if variant not in self._kernels:
+            program = Program(self.kernel.target(variant), self.host.backend)
+            kernel = program.kernels[self.kernel.entry.name]
+            if self.kernel.entry.template is not None:
+                kernel = kernel.specialize(*(cpp for _, cpp in variant.arguments))
+            self._kernels[variant] = kernel
+        tensors = [next(iter(arrays), None) for arrays in [*call.inputs, *(call.outputs or [])]]
+        size = choice.workspace_bytes - _SYSTEM_WORKSPACE_BYTES * variant.has_system_workspace
+        _check_size("workspace", size)
+        # As on a device, the kernel's workspace is never null.
+        workspace = empty(max(size, 1), np.uint8)
+        if "workspace" not in self.kernel.entry.parameters[-2].name.lower():
+            workspace = workspace.copy()  # or it would count as an output, to be written in full
+        return self._kernels[variant][choice.blocks], [*tensors, workspace, choice.data or None]
+
+    def tiling(self, call: Call, choice: Choice, timeout: float, run: Run | None = None) -> Tiling:
+        @cache
+        def writes() -> Writes:
+            launches = run.launches if run else []
+            if not launches:
+                with quiet():
+                    try:
+                        launches = self._rehearse(call, choice, timeout).launches
+                    except KernelError as error:
+                        launches = getattr(error, "launches", [])
+            uses = {use.name: use for launch in launches for use in launch.arrays}
+            names = [one.name for one in self.kernel.entry.parameters][len(call.inputs) :]
+            found = {}
+            for tensor, arrays, name in zip(self.kernel.op.outputs, call.outputs or [], names, strict=False):
+                with suppress(LookupError):
+                    found[tensor.name] = arrays[0], uses.get(name) or uses[tensor.name]
+            return found
+
+        return Tiling(choice, self.kernel, self.host.backend.soc, writes)
+
+    def _rehearse(self, call: Call, choice: Choice, timeout: float) -> Run:
+        """Runs on the emulator, and on copies of the arrays."""
+        copies = {id(one): one.copy() for arrays in call.inputs + (call.outputs or []) for one in arrays}
+
+        def copied(side: Arrays) -> Arrays:
+            return [[copies[id(one)] for one in arrays] for arrays in side]
+
+        call = replace(call, inputs=copied(call.inputs), outputs=copied(call.outputs or []))
+        if any(tensor.kind == "dynamic" for tensor in call.prototype.tensors):
+            package = build_package(self.host, self.host.backend, [call.prototype.name])
+            return call_through_aclnn(package, call, timeout)[0]
+        launch, values = self.launch(call, choice)
+        return launch(*values, timeout=timeout)
+
+
+def _choose_name(names: list[str], wanted: str | None) -> str:
+    if wanted in names or (wanted is None and len(names) == 1):
+        return wanted or names[0]
+    if not names:
+        raise LabError("op_host registers no operator. End its OpDef with OP_ADD(Name);.")
+    raise LabError(f"The project has the operators {', '.join(names)}. Choose one with name=.")
+
+
+def _allocate(call: Call, plan: Plan) -> Arrays:
+    op = call.prototype
+    inputs = {tensor.name: arrays for tensor, arrays in zip(op.inputs, call.inputs, strict=True)}
+    outputs = []
+    for tensor, [(element, shape)] in zip(op.outputs, plan.outputs, strict=True):
+        _check_size(tensor.name, np.prod(shape, dtype=float) * np.dtype(element.numpy).itemsize)
+        outputs.append(inputs.get(tensor.name) or [empty(shape, element.numpy)])
+    return outputs
+
+
+def _check_size(name: str, size: float) -> None:
+    if size > limits.DEVICE_MEMORY_BYTES:
+        raise LabError(
+            f"op_host asks for {size / limits.GIB:,.1f} GiB for `{name}`. "
+            f"One launch may use {limits.DEVICE_MEMORY_BYTES // limits.GIB} GiB."
+        )
+
+
+def _launched(choice: Choice | None) -> Choice:
+    if choice is None:
+        raise LabError(
+            localized(
+                "The outputs have no elements, so there is no tiling and no launch.",
+                "输出没有元素，因此不会执行 tiling，也不会启动核函数。",
+            )
+        )
+    return choice

@@ -1,0 +1,90 @@
+"""An installed operator: the folder `vendors/customize`, with its aclnn header and library."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ascendc_lab.backends import Backend
+from ascendc_lab.backends.cann import CannBackend
+from ascendc_lab.emulator.libraries import link_flags
+from ascendc_lab.emulator.programs import compile_unit
+from ascendc_lab.emulator.units import Unit
+from ascendc_lab.operators.cann_route import install_with_cann
+from ascendc_lab.operators.host import Host
+from ascendc_lab.operators.project import write_texts
+from ascendc_lab.operators.rendering import render
+from ascendc_lab.source.text import Source
+from ascendc_lab.toolchain import cache
+from ascendc_lab.toolchain.compiler import find_compiler
+from ascendc_lab.toolchain.diagnostics import explained
+from ascendc_lab.toolchain.processes import is_confined
+from ascendc_lab.toolchain.target import Target
+
+LIBRARY = "op_api/lib/libcust_opapi.so"
+SOURCES = "op_impl/source"
+
+
+@dataclass(frozen=True)
+class Package:
+    folder: Path
+    host: Host
+    backend: Backend
+
+    @property
+    def include_dir(self) -> Path:
+        return self.folder / "op_api/include"
+
+    @property
+    def library(self) -> Path:
+        return self.folder / LIBRARY
+
+    def environment(self) -> Mapping[str, str]:
+        return {"ASCEND_CUSTOM_OPP_PATH": str(self.folder)}
+
+    def linked_into(self, target: Target) -> Target:
+        include_dirs, flags = [self.include_dir], []
+        if isinstance(self.backend, CannBackend):
+            root = self.backend.toolkit.root
+            include_dirs.append(root / "include")
+            flags = [f"-L{root / 'lib64'}", "-lnnopbase"]
+        return replace(
+            target,
+            include_dirs=(*target.include_dirs, *include_dirs),
+            libraries=(*target.libraries, self.library),
+            link_flags=(*target.link_flags, *flags),
+        )
+
+
+def build_package(host: Host, backend: Backend, names: Sequence[str]) -> Package:
+    """`names` are the operators to offer; CANN's own build offers them all."""
+    if isinstance(backend, CannBackend):
+        return Package(install_with_cann(host.project.folder, backend.toolkit), host, backend)
+    ops = [host.prototype(name) for name in names]
+    headers = {f"aclnn_{op.snake_name}.h": render("aclnn/header.h", op=op) for op in ops}
+    layer = Source(render("aclnn/layer.cpp", ops=ops), "<aclnn>")
+    target = replace(host.library.target, sources=(*host.library.target.sources, layer))
+    with explained(target):
+        objects = [compile_unit(Unit(source, target)).path for source in target.sources]
+    python = shlex.quote(sys.executable), shlex.quote(str(cache.PACKAGE.parent))
+    texts = {
+        **{f"op_api/include/{name}": text for name, text in headers.items()},
+        **{f"{SOURCES}/{name}": text for name, text in host.project.texts.items()},
+        "op_impl/build_kernel.sh": render("aclnn/build_kernel.sh", python=python[0], path=python[1]),
+        "bin/set_env.bash": render("aclnn/set_env.bash"),
+    }
+    compiler = find_compiler()
+
+    def build(folder: Path) -> list[Path]:
+        write_texts(folder, texts)
+        (folder / LIBRARY).parent.mkdir()
+        # With no soname, a process can load the packages of any number of projects.
+        link = ["-shared", *objects, *link_flags(host.library.needs), *target.link_flags]
+        compiler.run([*link, "-o", LIBRARY], folder, [*objects, *host.library.needs])
+        return []
+
+    recipe = ["operator package", compiler, is_confined(), *objects, *host.library.needs, texts]
+    return Package(cache.cached(recipe, build).folder, host, backend)
