@@ -37,7 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             command.add_argument("--backend", choices=NAMES, default="auto")
         command.add_argument("--soc", metavar="CHIP", help="such as Ascend910B4")
         if name in ("run", "test"):
-            command.add_argument("--timeout", type=float, default=limits.COMMAND_SECONDS, metavar="SECONDS")
+            command.add_argument(
+                "--timeout", type=float, default=limits.COMMAND_SECONDS, metavar="SECONDS"
+            )
         return command
 
     new = add("new", "write a project from msopgen's JSON", _new)
@@ -47,7 +49,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     new.add_argument("--keep-existing", action="store_true", help="write only the missing files")
 
     build = add("build", "build the operator package and its aclnn interface", _build)
-    build.add_argument("--out", type=Path, metavar="DIR", help="on the emulator; default: build_out")
+    build.add_argument(
+        "--out", type=Path, metavar="DIR", help="on the emulator; default: build_out"
+    )
     build.add_argument("--vendor", metavar="NAME", help="on the emulator; default: customize")
 
     caller = add("run", "build and run a C++ program that calls the operator through aclnn", _run)
@@ -56,7 +60,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     test = add("test", "run the unit tests in tests/ut on GoogleTest", _test)
     for side in SIDES:
         flag = f"--{side.replace('_', '')}"
-        test.add_argument(flag, dest="sides", action="append_const", const=side, help=f"only tests/ut/{side}")
+        test.add_argument(
+            flag, dest="sides", action="append_const", const=side, help=f"only tests/ut/{side}"
+        )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -75,7 +81,9 @@ def _new(args: argparse.Namespace) -> int:
     for path in written:
         print(localized("wrote", "已写入"), path)
     if not written:
-        print(localized(f"{args.folder} has every file already.", f"{args.folder} 中的文件已齐全。"))
+        print(
+            localized(f"{args.folder} has every file already.", f"{args.folder} 中的文件已齐全。")
+        )
     return 0
 
 

@@ -71,7 +71,9 @@ def bind(op: Prototype, inputs: Sequence[Any], out: Any, attributes: Mapping[str
 def signature(op: Prototype) -> str:
     marks = {"required": "{}", "optional": "{}=None", "dynamic": "[{}...]"}
     inputs = [marks[one.kind].format(one.name) for one in op.inputs]
-    named = [one.name if one.required else f"{one.name}={_shown(one.default)}" for one in op.attributes]
+    named = [
+        one.name if one.required else f"{one.name}={_shown(one.default)}" for one in op.attributes
+    ]
     return f"{op.name}({', '.join([*inputs, *['*'] * bool(named), *named])})"
 
 
@@ -82,7 +84,11 @@ def _shown(default: Any) -> str:
 def _arrays(tensors: Sequence[TensorParameter], values: Sequence[Any], to_write: bool) -> Arrays:
     def checked(name: str, value: Any) -> NDArray[Any]:
         if not isinstance(value, np.ndarray | np.generic) or value.ndim > _MOST_DIMENSIONS:
-            refuse(name, localized("a NumPy array of up to 8 dimensions", "不超过 8 维的 NumPy 数组"), value)
+            refuse(
+                name,
+                localized("a NumPy array of up to 8 dimensions", "不超过 8 维的 NumPy 数组"),
+                value,
+            )
         array = np.asarray(value, value.dtype.newbyteorder("="), order="C")
         if to_write and not (np.may_share_memory(array, value) or array.size == 0):
             refuse(name, localized("a contiguous array", "连续的数组"), value)
@@ -101,7 +107,9 @@ def _arrays(tensors: Sequence[TensorParameter], values: Sequence[Any], to_write:
 
 
 def _combination(op: Prototype, given: Arrays) -> int:
-    pairs = [(tensor, one) for tensor, arrays in zip(op.tensors, given, strict=False) for one in arrays]
+    pairs = [
+        (tensor, one) for tensor, arrays in zip(op.tensors, given, strict=False) for one in arrays
+    ]
     indices = range(len(op.tensors[0].types))
     for index in indices:
         if all(tensor.types[index].numpy == array.dtype.name for tensor, array in pairs):

@@ -76,7 +76,11 @@ def call_through_aclnn(
         for tensor, arrays in zip(op.tensors, call.inputs + (call.outputs or []), strict=True)
         for index, array in enumerate(arrays)
     }
-    results = {name: one for name, one in files.items() if name.split(".")[0] in {t.name for t in op.outputs}}
+    results = {
+        name: one
+        for name, one in files.items()
+        if name.split(".")[0] in {t.name for t in op.outputs}
+    }
     with TemporaryDirectory(prefix="ascendc-lab-") as name:
         folder = Path(name)
         (folder / "call").write_bytes(call.words())

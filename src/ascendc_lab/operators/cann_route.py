@@ -76,7 +76,9 @@ def _run(command: Sequence[str | Path], folder: Path, toolkit: Toolkit) -> None:
     )
     if finished.returncode:
         lines = (finished.stdout + finished.stderr).strip().splitlines()
-        first = next((at for at, line in enumerate(lines) if "error" in line.lower()), -_SHOWN_LINES)
+        first = next(
+            (at for at, line in enumerate(lines) if "error" in line.lower()), -_SHOWN_LINES
+        )
         step = " ".join(Path(word).name for word in command[:2])
         message = f"`{step}` failed with status {finished.returncode}"
         notes = tuple(line[:300] for line in lines[first:][:_SHOWN_LINES])

@@ -88,7 +88,9 @@ class Host:
         self.library = programs.build(host_target(project))
         main = framework_object("probe/main.cpp")
         probe = programs.link([main], [framework_library(), runtime_library()], ["-ldl"], False)
-        self._probe = replace(self.library, path=probe, needs=(self.library.path, *self.library.needs))
+        self._probe = replace(
+            self.library, path=probe, needs=(self.library.path, *self.library.needs)
+        )
         self.operator_names, self.tiling_classes = self._ask(["list"], _read_list)[0]
 
     def exists(self) -> bool:
@@ -133,8 +135,8 @@ class Host:
         """Gives a crash or a time-out the innermost line of the project that was running."""
         if finding.kind == "crash":
             fix = localized(
-                "Look for a division by zero, or a getter that gave null for a wrong index.",
-                "请检查是否除以零，或某个 Get 接口因下标错误而返回了空指针。",
+                "look for a division by zero, or a getter that gave null for a wrong index",
+                "请检查是否除以零，或某个 Get 接口因下标错误而返回了空指针",
             )
             finding = replace(finding, fix=fix)
         if finding.kind in ("crash", "timeout"):
@@ -181,4 +183,6 @@ def _read_plan(answer: Any) -> Plan:
     tiling = answer["tiling"]
     numbers = int(tiling["blocks"]), int(tiling["workspace"])
     variant = Variant.read(answer["variant"])
-    return Plan(outputs, Choice(variant, *numbers, str(tiling["type"]), bytes(list(tiling["data"]))))
+    return Plan(
+        outputs, Choice(variant, *numbers, str(tiling["type"]), bytes(list(tiling["data"])))
+    )

@@ -24,7 +24,10 @@ from ascendc_lab.toolchain.cache import MANIFEST
 
 
 def build_installer(
-    folder: str | os.PathLike[str], backend: Backend, out: Path | None = None, vendor: str = "customize"
+    folder: str | os.PathLike[str],
+    backend: Backend,
+    out: Path | None = None,
+    vendor: str = "customize",
 ) -> Path:
     project = Project.read(folder)
     if isinstance(backend, CannBackend):

@@ -49,7 +49,7 @@ def load_operator(
 
 @dataclass(frozen=True, repr=False, eq=False)
 class OperatorRun(Run):
-    outputs: tuple[Any, ...] = field(default=())  # a dynamic output is a list
+    outputs: dict[str, Any] = field(default_factory=dict)  # a dynamic output is a list
     tiling: Tiling | None = None  # None when the outputs have no elements
 
 
@@ -76,11 +76,16 @@ class Operator:
 
     def __call__(self, /, *inputs: Any, **options: Any) -> Any:
         """Takes what `run` takes, and returns the output, or a tuple of them."""
-        outputs = self.run(*inputs, **options).outputs
+        outputs = tuple(self.run(*inputs, **options).outputs.values())
         return outputs[0] if len(outputs) == 1 else outputs
 
     def run(
-        self, /, *inputs: Any, out: Any = None, timeout: float = limits.LAUNCH_SECONDS, **attributes: Any
+        self,
+        /,
+        *inputs: Any,
+        out: Any = None,
+        timeout: float = limits.LAUNCH_SECONDS,
+        **attributes: Any,
     ) -> OperatorRun:
         """Inputs go by position and attributes by name. `out` gives the output arrays."""
         build = self._current()
@@ -95,16 +100,21 @@ class Operator:
                 run = launch(*values, timeout=timeout)
                 run = replace(run, stdout=host.stdout + run.stdout, stderr=host.stderr + run.stderr)
             tiling = build.tiling(call, choice, timeout, run)
-        outputs = tuple(
-            arrays if tensor.kind == "dynamic" else next(iter(arrays), None)
+        outputs = {
+            tensor.name: arrays if tensor.kind == "dynamic" else next(iter(arrays), None)
             for tensor, arrays in zip(call.prototype.outputs, call.outputs or [], strict=True)
-        )
+        }
         shared = {one.name: getattr(run, one.name) for one in fields(Run)}
         shared |= {"name": self.name, "blocks": choice.blocks if choice else 0}
         return OperatorRun(**shared, outputs=outputs, tiling=tiling)
 
     def tiling(
-        self, /, *inputs: Any, out: Any = None, timeout: float = limits.LAUNCH_SECONDS, **attributes: Any
+        self,
+        /,
+        *inputs: Any,
+        out: Any = None,
+        timeout: float = limits.LAUNCH_SECONDS,
+        **attributes: Any,
     ) -> Tiling:
         """Runs only the host side; the picture then runs the kernel on the emulator."""
         build = self._current()
@@ -211,7 +221,9 @@ class _Build:
             uses = {use.name: use for launch in launches for use in launch.arrays}
             names = [one.name for one in self.kernel.entry.parameters][len(call.inputs) :]
             found = {}
-            for tensor, arrays, name in zip(self.kernel.op.outputs, call.outputs or [], names, strict=False):
+            for tensor, arrays, name in zip(
+                self.kernel.op.outputs, call.outputs or [], names, strict=False
+            ):
                 with suppress(LookupError):
                     found[tensor.name] = arrays[0], uses.get(name) or uses[tensor.name]
             return found
@@ -220,7 +232,9 @@ class _Build:
 
     def _rehearse(self, call: Call, choice: Choice, timeout: float) -> Run:
         """Runs on the emulator, and on copies of the arrays."""
-        copies = {id(one): one.copy() for arrays in call.inputs + (call.outputs or []) for one in arrays}
+        copies = {
+            id(one): one.copy() for arrays in call.inputs + (call.outputs or []) for one in arrays
+        }
 
         def copied(side: Arrays) -> Arrays:
             return [[copies[id(one)] for one in arrays] for arrays in side]

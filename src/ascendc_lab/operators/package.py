@@ -73,7 +73,9 @@ def build_package(host: Host, backend: Backend, names: Sequence[str]) -> Package
     texts = {
         **{f"op_api/include/{name}": text for name, text in headers.items()},
         **{f"{SOURCES}/{name}": text for name, text in host.project.texts.items()},
-        "op_impl/build_kernel.sh": render("aclnn/build_kernel.sh", python=python[0], path=python[1]),
+        "op_impl/build_kernel.sh": render(
+            "aclnn/build_kernel.sh", python=python[0], path=python[1]
+        ),
         "bin/set_env.bash": render("aclnn/set_env.bash"),
     }
     compiler = find_compiler()

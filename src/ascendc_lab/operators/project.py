@@ -55,7 +55,9 @@ class Project:
 
     def units_in(self, *folders: str) -> list[str]:
         prefixes = tuple(f"{folder}/" for folder in folders)
-        return [one for one in self.texts if one.startswith(prefixes) and one.endswith(UNIT_SUFFIXES)]
+        return [
+            one for one in self.texts if one.startswith(prefixes) and one.endswith(UNIT_SUFFIXES)
+        ]
 
     def included_by(self, names: Iterable[str]) -> dict[str, str]:
         """The project's files that `names` include, directly or not."""
@@ -112,7 +114,9 @@ class Project:
 
     def quoted(self, finding: Finding) -> Finding:
         """`finding` with the code of our lines, which a caller's own build does not know."""
-        labels = [one if one.code else self.label(one.file, one.line, one.text) for one in finding.labels]
+        labels = [
+            one if one.code else self.label(one.file, one.line, one.text) for one in finding.labels
+        ]
         renamed = {old.file: new.file for old, new in zip(finding.labels, labels, strict=True)}
         return replace(finding, file=renamed.get(finding.file, finding.file), labels=tuple(labels))
 

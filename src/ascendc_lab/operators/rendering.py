@@ -105,5 +105,7 @@ def _environment() -> Environment:
     environment.filters.update(
         literal=cpp_literal, upper_camel=_upper_camel, format_name=FORMATS.__getitem__
     )
-    environment.globals.update(aclnn_parameters=aclnn_parameters, element_types=ELEMENT_TYPES.values())
+    environment.globals.update(
+        aclnn_parameters=aclnn_parameters, element_types=ELEMENT_TYPES.values()
+    )
     return environment

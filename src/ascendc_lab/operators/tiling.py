@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ascendc_lab.backends.base import Invocation
 from ascendc_lab.backends.emulator import EmulatorBackend
 from ascendc_lab.checking.summary import ArrayUse
 from ascendc_lab.errors import CompileError, LabError
@@ -72,7 +73,9 @@ class Tiling:
         writes = {name: pair for name, pair in self._writes().items() if pair[1].stores}
         name = output or next(iter(writes), "")
         if name not in writes:
-            pattern = localized("The kernel copies no tile out to {}.", "核函数没有向 {} 搬出任何分块。")
+            pattern = localized(
+                "The kernel copies no tile out to {}.", "核函数没有向 {} 搬出任何分块。"
+            )
             raise LabError(pattern.format(output or localized("its outputs", "输出")))
         return draw_tiling(self._kernel.op.name, name, *writes[name])
 
@@ -127,7 +130,11 @@ class Tiling:
         kernel, name = self._kernel, self._choice.struct_name
         bare = re.escape(name.partition("<")[0].rpartition("::")[2])
         definition = re.compile(rf"\b(?:struct|class)\b[^;{{]*\b{bare}\s*[{{:]")
-        headers = [one for one, text in kernel.project.texts.items() if one.endswith((".h", ".hpp")) and definition.search(text)]
+        headers = [
+            one
+            for one, text in kernel.project.texts.items()
+            if one.endswith((".h", ".hpp")) and definition.search(text)
+        ]
         structs = kernel.classes.structs
         if not name or not (headers or definition.search(structs)):
             return None
@@ -140,7 +147,8 @@ class Tiling:
                 program = Program(target, EmulatorBackend(self._soc))
         except CompileError:
             return None
-        return program.kernels["layout"].parameter_types()[0]
+        [instance] = program._plain
+        return program._launcher(instance)._parameter_types(Invocation())[0][0]
 
 
 def _unpack(layout: Type, data: bytes) -> Any:

@@ -32,12 +32,16 @@ def draw_tiling(op: str, name: str, array: NDArray[Any], use: ArrayUse) -> plott
     return figure
 
 
-def _draw_rows(description: str, array: NDArray[Any], use: ArrayUse) -> tuple[plotting.LabFigure, Any]:
+def _draw_rows(
+    description: str, array: NDArray[Any], use: ArrayUse
+) -> tuple[plotting.LabFigure, Any]:
     """A row for each run of cores that cut their shares alike."""
     tiles: dict[int, list[int]] = {}
     for _, size, rows, _, core in use.stores:
         tiles.setdefault(core, []).append(size * rows // array.itemsize)
-    groups = [(list(cores), lengths) for lengths, cores in groupby(sorted(tiles), tiles.__getitem__)]
+    groups = [
+        (list(cores), lengths) for lengths, cores in groupby(sorted(tiles), tiles.__getitem__)
+    ]
     if len(groups) > _MOST_GROUPS:
         groups = [*groups[: _MOST_GROUPS - 2], ([], []), groups[-1]]
     widest = max(sum(lengths) for lengths in tiles.values())
@@ -63,7 +67,9 @@ def _draw_rows(description: str, array: NDArray[Any], use: ArrayUse) -> tuple[pl
             axes.text(start + widest * 0.01, row, _sum_of(lengths), va="center")
     axes.set_yticks(range(len(groups)), [_cores_label(cores) for cores, _ in groups])
     axes.set(xlim=(0, widest * 1.36), ylim=(len(groups) - 0.5, -0.5))
-    axes.set_xticks([tick for tick in MaxNLocator(5, integer=True).tick_values(0, widest) if tick <= widest])
+    axes.set_xticks(
+        [tick for tick in MaxNLocator(5, integer=True).tick_values(0, widest) if tick <= widest]
+    )
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.set_xlabel(localized("elements of one core's share", "单个核处理的元素"))
     keys = [Patch(color=_tile_colour(False), label=localized("tile", "分块"))]
@@ -73,7 +79,9 @@ def _draw_rows(description: str, array: NDArray[Any], use: ArrayUse) -> tuple[pl
     return figure, axes
 
 
-def _draw_matrix(description: str, array: NDArray[Any], use: ArrayUse) -> tuple[plotting.LabFigure, Any]:
+def _draw_matrix(
+    description: str, array: NDArray[Any], use: ArrayUse
+) -> tuple[plotting.LabFigure, Any]:
     width = array.shape[-1]
     height = array.size // width
     figure, axes = plotting.figure(description, size=(8, 4.2))
@@ -92,7 +100,9 @@ def _draw_matrix(description: str, array: NDArray[Any], use: ArrayUse) -> tuple[
         axes.text(*centre, str(core), ha="center", va="center", fontsize=9)
     axes.set(xlim=(0, width), ylim=(height, 0), ylabel=localized("row", "行"))
     axes.set_xlabel(
-        localized("column (a number marks each core's first tile)", "列（数字标出各核的第一个分块）")
+        localized(
+            "column (a number marks each core's first tile)", "列（数字标出各核的第一个分块）"
+        )
     )
     return figure, axes
 

@@ -149,15 +149,17 @@ class KernelSource:
     def _check_parameters(self) -> None:
         wanted = self.op.kernel_parameters
         names = [parameter.name for parameter in self.entry.parameters]
-        is_shuffled = any(name in wanted and wanted[at] != name for at, name in enumerate(names[: len(wanted)]))
+        is_shuffled = any(
+            name in wanted and wanted[at] != name for at, name in enumerate(names[: len(wanted)])
+        )
         if len(names) == len(wanted) and not is_shuffled:
             return
         pattern = localized(
-            "The framework passes ({}), but {} takes ({})", "框架依次传入 ({})，而 {} 的参数是 ({})"
+            "the framework passes ({}), but {} takes ({})", "框架依次传入 ({})，而 {} 的参数是 ({})"
         )
         fix = localized(
-            "List the inputs and outputs in the order of the OpDef, then workspace and tiling.",
-            "请按 OpDef 的顺序列出输入和输出，最后是 workspace 和 tiling。",
+            "list the inputs and outputs in the order of the OpDef, then workspace and tiling",
+            "请按 OpDef 的顺序列出输入和输出，最后是 workspace 和 tiling",
         )
         message = pattern.format(", ".join(wanted), self.entry.name, ", ".join(names))
         line = self._line_of(self.file, self.entry.name + "(")
@@ -167,12 +169,12 @@ class KernelSource:
         keys = self.declared_keys
         if keys and variant.key not in keys:
             pattern = localized(
-                "The host sets the tiling key {}, but the kernel declares only {}",
+                "the host sets the tiling key {}, but the kernel declares only {}",
                 "Host 侧设置的 tiling key 是 {}，而核函数只声明了 {}",
             )
             fix = localized(
-                "Set one of those with SetTilingKey, or add a TILING_KEY_IS({}) branch.",
-                "请用 SetTilingKey 设置其中之一，或添加 TILING_KEY_IS({}) 分支。",
+                "set one of those with SetTilingKey, or add a TILING_KEY_IS({}) branch",
+                "请用 SetTilingKey 设置其中之一，或添加 TILING_KEY_IS({}) 分支",
             )
             message = pattern.format(variant.key, ", ".join(map(str, keys)))
             self._stop("tiling-key", variant.key_place, message, fix.format(variant.key))
@@ -182,8 +184,8 @@ class KernelSource:
                 "{} 是模板，但 tiling key {} 不是由其模板声明生成的",
             )
             fix = localized(
-                "Set the key with ASCENDC_TPL_SEL_PARAM or GET_TPL_TILING_KEY.",
-                "请用 ASCENDC_TPL_SEL_PARAM 或 GET_TPL_TILING_KEY 设置。",
+                "set the key with ASCENDC_TPL_SEL_PARAM or GET_TPL_TILING_KEY",
+                "请用 ASCENDC_TPL_SEL_PARAM 或 GET_TPL_TILING_KEY 设置",
             )
             message = pattern.format(self.entry.name, variant.key)
             self._stop("tiling-key", variant.key_place, message, fix)
@@ -191,12 +193,12 @@ class KernelSource:
         uses_server = "REGIST_MATMUL_OBJ" in self._code and not is_cube_only
         if uses_server and not variant.has_system_workspace:
             message = localized(
-                "The kernel uses Matmul, but the workspace has no room for the system's part",
+                "the kernel uses Matmul, but the workspace has no room for the system's part",
                 "核函数使用了 Matmul，但 workspace 没有包含系统所需的部分",
             )
             fix = localized(
-                "Add GetLibApiWorkSpaceSize() to GetWorkspaceSizes(1)[0].",
-                "请在 GetWorkspaceSizes(1)[0] 中加上 GetLibApiWorkSpaceSize()。",
+                "add GetLibApiWorkSpaceSize() to GetWorkspaceSizes(1)[0]",
+                "请在 GetWorkspaceSizes(1)[0] 中加上 GetLibApiWorkSpaceSize()",
             )
             self._stop("workspace-size", variant.workspace_place, message, fix)
 
@@ -204,7 +206,9 @@ class KernelSource:
         raise KernelError([self.project.finding(kind, *place, message, fix)])
 
     def _core_type_for(self, key: int) -> str:
-        chosen = (kind for word, kind in _TYPE_FOR_KEY.findall(self._code) if self._number(word) == key)
+        chosen = (
+            kind for word, kind in _TYPE_FOR_KEY.findall(self._code) if self._number(word) == key
+        )
         return next(chosen, "")
 
     def _number(self, word: str) -> int:
@@ -216,12 +220,12 @@ class KernelSource:
             if macro := re.search(rf"#\s*define\s+{re.escape(value)}[ \t]+(.+)", self._code):
                 value = macro[1].strip("() \t")
         pattern = localized(
-            "The tiling key {} is neither a number nor a macro for one",
+            "the tiling key {} is neither a number nor a macro for one",
             "tiling key {} 既不是数字，也不是定义为数字的宏",
         )
         fix = localized(
-            "CANN collects the keys before it compiles. Write the number, or #define it.",
-            "CANN 在编译之前收集 tiling key。请直接写数字，或用 #define 定义。",
+            "CANN collects the keys before it compiles; write the number, or #define it",
+            "CANN 在编译之前收集 tiling key。请直接写数字，或用 #define 定义",
         )
         file = next(name for name, text in self._texts.items() if word.strip() in text)
         line = self._line_of(file, f"({word.strip()}")
@@ -229,7 +233,9 @@ class KernelSource:
         raise CompileError([self.project.finding("tiling-key", file, line, message, fix)])
 
     def _line_of(self, file: str, fragment: str) -> int:
-        return without_literals(self._texts[file]).partition(fragment)[0].rstrip("\n").count("\n") + 1
+        return (
+            without_literals(self._texts[file]).partition(fragment)[0].rstrip("\n").count("\n") + 1
+        )
 
 
 def _find_entry(project: Project, op: Prototype) -> tuple[str, KernelDefinition]:
@@ -243,9 +249,11 @@ def _find_entry(project: Project, op: Prototype) -> tuple[str, KernelDefinition]
         if kernel.name == op.kernel_name:
             return name, kernel
     pattern = localized(
-        "The kernel of {} must be a __global__ function called {}. op_kernel/ has: {}",
+        "the kernel of {} must be a __global__ function called {}; op_kernel/ has: {}",
         "{} 的核函数必须是名为 {} 的 __global__ 函数。op_kernel/ 中有：{}",
     )
-    fix = localized("Rename it, or check its braces.", "请重命名，或检查花括号是否配对。")
-    message = pattern.format(op.name, op.kernel_name, ", ".join(one.name for _, one in found) or "-")
+    fix = localized("rename it, or check its braces", "请重命名，或检查花括号是否配对")
+    message = pattern.format(
+        op.name, op.kernel_name, ", ".join(one.name for _, one in found) or "-"
+    )
     raise CompileError([Finding("operator-definition", "error", None, message, fix)])

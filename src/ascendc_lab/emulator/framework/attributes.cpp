@@ -50,11 +50,11 @@ const void* gert::RuntimeAttrs::find(size_t index, bool (*holds)(emu::op::AttrKi
     const AttrValue& value = attribute.value;
     if (!holds(value.kind)) {
         emu::Finding finding("dtype-mismatch",
-                             emu::say("Attribute {}, {}, is {}, but is read as another type", index,
+                             emu::say("attribute {}, {}, is {}, but is read as another type", index,
                                       attribute.name, name_of(value.kind)));
         finding.at(origin_of(site))
-            .fix(emu::say("Attributes count from 0 in the order of the OpDef. An int is stored "
-                          "as int64_t and a float as float."));
+            .fix(emu::say("attributes count from 0 in the order of the OpDef; an int is stored as "
+                          "int64_t and a float as float"));
         // The bytes of another type may be a wild pointer to this one.
         node_->report(finding);
         return node_->overflow.emplace_back(sizeof(AttrValue) / 8).data();

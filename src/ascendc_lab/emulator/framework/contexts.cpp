@@ -44,7 +44,7 @@ bool fits(Node& node, const std::string& what, size_t bytes, Site site) {
         Finding("tiling-capacity", say("{} takes {} bytes, but the capacity for tiling data is {}",
                                        what, bytes, node.capacity))
             .at(origin_of(site))
-            .fix(say("Shorten its arrays, or pass large tables as an input.")));
+            .fix(say("shorten its arrays, or pass large tables as an input")));
     return false;
 }
 
@@ -158,11 +158,12 @@ uint64_t TilingContext::GetTilingKey() const { return node_->key; }
 size_t* TilingContext::GetWorkspaceSizes(size_t count, emu::Site site) {
     if (count != 1) {
         node_->report(
-            Finding("workspace-size", say("GetWorkspaceSizes asks for {} workspaces, but an "
-                                          "Ascend C operator has one",
-                                          count))
+            Finding(
+                "workspace-size",
+                say("GetWorkspaceSizes asks for {} workspaces, but an Ascend C operator has one",
+                    count))
                 .at(origin_of(site))
-                .fix(say("Call GetWorkspaceSizes(1) and put the total in element 0.")));
+                .fix(say("call GetWorkspaceSizes(1) and put the total in element 0")));
         return reinterpret_cast<size_t*>(node_->overflow.emplace_back(kTilingCapacity).data());
     }
     node_->workspaces.resize(1);

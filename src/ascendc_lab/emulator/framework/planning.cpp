@@ -28,14 +28,14 @@ void require_success(Node& node, ge::graphStatus status, const char* function, S
     if (node.failed) throw Failure{failure};
     if (status == ge::GRAPH_SUCCESS) return;
     Finding finding("tiling-failed",
-                    say("The {} function of {} did not return GRAPH_SUCCESS", function, node.name));
+                    say("the {} function of {} did not return GRAPH_SUCCESS", function, node.name));
     if (node.logged_errors.empty()) {
         finding.at(origin_of(site))
-            .fix(say("Log the reason with OP_LOGE before each return of "
-                     "GRAPH_FAILED, and it will be shown here."));
+            .fix(say("log the reason with OP_LOGE before each return of GRAPH_FAILED, and it will "
+                     "be shown here"));
     } else {
         finding.at(node.logged_errors[0].first).here(node.logged_errors[0].second);
-        finding.fix(say("Change the arguments, or the check that refuses them."));
+        finding.fix(say("change the arguments, or the check that refuses them"));
     }
     stop(finding, failure);
 }
@@ -59,7 +59,7 @@ void infer_types(const Operator& op, Node& node) {
                      say("InferDataType gives {}, which the OpDef does not pair with these inputs",
                          types))
                  .at(origin_of(site))
-                 .fix(say("Make InferDataType agree with the DataType lists.")),
+                 .fix(say("make InferDataType agree with the DataType lists")),
              ACLNN_ERR_INNER_INFERSHAPE_ERROR);
     }
     for (size_t index = 0; index < op.outputs.size(); ++index) {
@@ -82,9 +82,9 @@ void follow_shape(const Operator& op, Node& node, size_t index) {
         return;
     }
     stop(
-        Finding("operator-definition", say("Nothing gives the shape of the output {}", output.name))
+        Finding("operator-definition", say("nothing gives the shape of the output {}", output.name))
             .at(origin_of(output.site))
-            .fix(say("Register an InferShape function, use Follow, or pass the output as out=.")),
+            .fix(say("register an InferShape function, use Follow, or pass the output as out=")),
         ACLNN_ERR_INNER_INFERSHAPE_ERROR);
 }
 
@@ -102,7 +102,7 @@ void check_ties(const Node& node, const std::vector<TplArgument>& arguments) {
         stop(Finding("tiling-key", say("{} is {}, but the tensor that it is tied to has {}",
                                        argument.name, argument.value, actual))
                  .at(node.key_origin)
-                 .fix(say("Take the value from that tensor's description.")),
+                 .fix(say("take the value from that tensor's description")),
              ACLNN_ERR_INNER_FIND_KERNEL_ERROR);
     }
 }
@@ -133,7 +133,7 @@ void infer_outputs(const Operator& op, Node& node) {
             stop(Finding("tiling-failed", say("InferShape gives dimension {} of {} the length {}",
                                               dim, op.outputs[index].name, shape[dim]))
                      .at(origin_of(site))
-                     .fix(say("Check the dimensions that it reads from the inputs.")),
+                     .fix(say("check the dimensions that it reads from the inputs")),
                  ACLNN_ERR_INNER_INFERSHAPE_ERROR);
         }
     }
@@ -155,22 +155,21 @@ void tile(Node& node) {
     node.blocks_origin = node.key_origin = node.workspace_origin = origin_of(site);
     require_success(node, run_tiling(node), "tiling", site, ACLNN_ERR_INNER_TILING_ERROR);
     if (node.blocks == 0 || node.blocks > kMostBlocks) {
-        stop(
-            Finding("block-count", say("The tiling function sets blockDim to {}; it must be from 1 "
-                                       "to {}",
-                                       node.blocks, kMostBlocks))
-                .at(node.blocks_origin)
-                .fix(say("Call SetBlockDim with the number of cores to use, which is usually at "
-                         "most GetCoreNum().")),
-            ACLNN_ERR_INNER_TILING_ERROR);
+        stop(Finding("block-count",
+                     say("the tiling function sets blockDim to {}; it must be from 1 to {}",
+                         node.blocks, kMostBlocks))
+                 .at(node.blocks_origin)
+                 .fix(say("call SetBlockDim with the number of cores to use, which is usually at "
+                          "most GetCoreNum()")),
+             ACLNN_ERR_INNER_TILING_ERROR);
     }
     if (node.workspaces.empty()) node.workspaces.push_back(0);
     if (node.workspaces[0] > chip_fact("hbm_gib") * (1 << 30)) {
-        stop(Finding("workspace-size", say("The workspace of {} bytes is larger than the device's "
-                                           "memory",
-                                           node.workspaces[0]))
+        stop(Finding("workspace-size",
+                     say("the workspace of {} bytes is larger than the device's memory",
+                         node.workspaces[0]))
                  .at(node.workspace_origin)
-                 .fix(say("Check its calculation for a negative number or an overflow.")),
+                 .fix(say("check its calculation for a negative number or an overflow")),
              ACLNN_ERR_INNER_TILING_ERROR);
     }
     check_ties(node, node.encoded_keys[node.key]);

@@ -81,8 +81,8 @@ Functions find_functions(const void* library, const std::string& name) {
 Definition find_definition(const void* library, const std::string& name) {
     const Entry* entry = find(library, name);
     if (!entry || !entry->definition) {
-        stop(Finding("operator-definition", say("No operator called {} is registered", name))
-                 .fix(say("Register its OpDef with OP_ADD({}).", name)),
+        stop(Finding("operator-definition", say("no operator called {} is registered", name))
+                 .fix(say("register its OpDef with OP_ADD({})", name)),
              ACLNN_ERR_INNER_FIND_KERNEL_ERROR);
     }
     Definition definition = *entry->definition;

@@ -28,7 +28,7 @@ void apply_config(Operator& op) {
     const auto config = op.configs.find(family);
     if (config == op.configs.end()) {
         reject(op.site, say("{} has no AddConfig for {}", op.name, soc_name()),
-               say("Add this->AICore().AddConfig(\"{}\") to its OpDef.", family));
+               say("add this->AICore().AddConfig(\"{}\") to its OpDef", family));
     }
     override_parameters(op.inputs, config->second.inputs);
     override_parameters(op.outputs, config->second.outputs);
@@ -47,7 +47,7 @@ size_t followed_input(const Operator& op, size_t index) {
     }
     reject(parameter.site,
            say("{} follows {}, which is not an earlier input", parameter.name, parameter.follows),
-           say("Give Follow the name of an input that is defined above."));
+           say("give Follow the name of an input that is defined above"));
 }
 
 // Lists given with DataType and Format pair up by position, so they must be equally long.
@@ -58,12 +58,12 @@ size_t paired_length(const Operator& op) {
         const std::string list = parameter.name + "." + field;
         if (size == 0) {
             reject(parameter.site, say("{} is empty", list),
-                   say("List at least one entry, or use Follow."));
+                   say("list at least one entry, or use Follow"));
         }
         if (length == 0) length = size, first = list;
         if (size == length) return;
         reject(parameter.site, say("{} has {} entries, but {} has {}", list, size, first, length),
-               say("The lists pair up by position; repeat entries until they are equally long."));
+               say("the lists pair up by position; repeat entries until they are equally long"));
     };
     for (size_t index = 0; index < op.tensor_count(); ++index) {
         const Parameter& parameter = op.parameter(index);
@@ -119,7 +119,7 @@ void compare_names(const Operator& op, const GraphPrototype& prototype, const It
     reject(prototype.site,
            say("REG_OP({}) lists ({}), but the OpDef lists ({})", op.name, in_prototype,
                in_definition),
-           say("Give both the same names in the same order."));
+           say("give both the same names in the same order"));
 }
 
 }  // namespace
@@ -134,17 +134,17 @@ Operator resolve(const void* library, const std::string& name) {
         stop(Finding("unsupported",
                      say("{} of {} is not emulated", parameter.unsupported, parameter.name))
                  .at(origin_of(parameter.site))
-                 .fix(say("Build this operator on a machine with CANN.")),
+                 .fix(say("build this operator on a machine with CANN")),
              ACLNN_ERR_INNER_FIND_KERNEL_ERROR);
     }
     for (const Attribute& attribute : op.attributes) {
         if (attribute.value.kind != AttrKind::Other) continue;
-        reject(attribute.site, say("The attribute {} has no type", attribute.name),
-               say("End its line with .Float(), .Int(), .Bool(), .String() or a list type."));
+        reject(attribute.site, say("the attribute {} has no type", attribute.name),
+               say("end its line with .Float(), .Int(), .Bool(), .String() or a list type"));
     }
     if (!op.functions.tiling.call) {
         reject(op.site, say("{} has no tiling function", op.name),
-               say("Register one with AICore().SetTiling or IMPL_OP_OPTILING."));
+               say("register one with AICore().SetTiling or IMPL_OP_OPTILING"));
     }
     if (const GraphPrototype* prototype = find_graph_prototype(name)) {
         compare_names(op, *prototype, op.inputs, prototype->inputs);

@@ -72,7 +72,7 @@ uint64_t encode_tiling_key(const TplParameters& declared,
         return refuse(site,
                       say("ASCENDC_TPL_ARGS_DECL has {} parameters, but {} values are given",
                           declared.size(), chosen.size()),
-                      say("Give one value for each parameter, in the order of the declaration."));
+                      say("give one value for each parameter, in the order of the declaration"));
     }
     std::vector<TplArgument> arguments;
     std::string choice;
@@ -90,7 +90,7 @@ uint64_t encode_tiling_key(const TplParameters& declared,
             return refuse(site,
                           say("{} is {}, but its declaration allows {}", parameter.name,
                               spelled(parameter.kind, value), list),
-                          say("Add the value to ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL."));
+                          say("add the value to ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL"));
         }
         const uint64_t stored =
             parameter.kind == TplKind::Unsigned
@@ -100,7 +100,7 @@ uint64_t encode_tiling_key(const TplParameters& declared,
             return refuse(site,
                           say("{} does not fit its {} bits of the tiling key", parameter.name,
                               parameter.bits),
-                          say("Give each parameter enough bits for its values, and 64 in all."));
+                          say("give each parameter enough bits for its values, and 64 in all"));
         }
         key |= stored << shift;
         shift += parameter.bits;
@@ -119,8 +119,8 @@ uint64_t encode_tiling_key(const TplParameters& declared,
         if (running_node()) running_node()->encoded_keys[key] = arguments;
         return key;
     }
-    return refuse(site, say("No ASCENDC_TPL_ARGS_SEL allows {}", choice),
-                  say("Add this combination to ASCENDC_TPL_SEL; only those listed are built."));
+    return refuse(site, say("no ASCENDC_TPL_ARGS_SEL allows {}", choice),
+                  say("add this combination to ASCENDC_TPL_SEL; only those listed are built"));
 }
 
 }  // namespace emu::op

@@ -88,7 +88,7 @@ std::string shaped_list(const Values& values, const AscendC::ShapeInfo& shape) {
     }
     if (size == 0 || size > 1 << 20) {
         invalid_argument(say("DumpTensor cannot lay out the shape [{}]", dims),
-                         say("Give ShapeInfo the lengths of the part that is dumped."));
+                         say("give ShapeInfo the lengths of the part that is dumped"));
     }
     std::string text;
     if (size != values.size()) {
@@ -113,7 +113,7 @@ Tensor tensor_at(const void* pointer, DType dtype) {
         if (offset < capacity_of(memory)) return local_tensor(memory, offset, dtype);
     }
     invalid_argument(say("{} was given a pointer outside GM, UB, L1 and L0C", current_origin().api),
-                     say("Pass the result of a tensor's GetPhyAddr."));
+                     say("pass the result of a tensor's GetPhyAddr"));
 }
 
 void dump_tensor(const Tensor& tensor, uint32_t desc, uint32_t count,
@@ -122,7 +122,7 @@ void dump_tensor(const Tensor& tensor, uint32_t desc, uint32_t count,
     if (memory != Memory::GM && memory != Memory::UB && memory != Memory::L1 &&
         memory != Memory::L0C) {
         invalid_argument(say("{} cannot read {}", current_origin().api, name_of(memory)),
-                         say("Dump a tensor in GM, UB, L1 or L0C."));
+                         say("dump a tensor in GM, UB, L1 or L0C"));
     }
     const uint64_t bytes = bytes_of(tensor.dtype, count);
     if (!core_has(memory) || !fits_one_print(bytes)) return;

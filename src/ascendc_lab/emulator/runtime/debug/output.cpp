@@ -42,6 +42,11 @@ private:
     static Result write(void* real, const char* text, Size bytes) {
         if (in_kernel() && core().output.size() + bytes <= kCoreBuffer) {
             core().output.append(text, bytes);
+            // The library hands over a line in pieces.
+            if (bytes && text[bytes - 1] == '\n') {
+                Call call("printf", {{}, "", 0});
+                issue_printf();
+            }
         } else {
             fwrite(text, 1, bytes, static_cast<FILE*>(real));
             fflush(static_cast<FILE*>(real));
@@ -59,12 +64,19 @@ const bool registered = add_observer([](const LaunchInfo&) -> std::unique_ptr<Ob
 
 }  // namespace
 
+void issue_printf() {
+    Instruction printing(Pipe::S, "printf");
+    printing.work.cost = "printf";
+    printing.work.repeats = 1;
+    printing.issue();
+}
+
 bool fits_one_print(uint64_t bytes) {
     if (bytes <= kLargestPrint) return true;
     Finding("print-overflow",
             say("{} would print {} bytes at once; a device drops anything over {}",
                 current_origin().api, bytes, kLargestPrint))
-        .fix(say("Print fewer elements, or print them in several calls."))
+        .fix(say("print fewer elements, or print them in several calls"))
         .warning();
     return false;
 }
@@ -80,13 +92,13 @@ void write_output(const std::string& text) {
     if (dropped > kEndless) {
         Finding("output-limit",
                 say("{} keeps printing long after its buffer is full", core().name()))
-            .fix(say("Check that the loop around this line ends."))
+            .fix(say("check that the loop around this line ends"))
             .fault();
     }
     if (!first) return;
     Finding("print-overflow", say("{} has filled its print buffer of {} bytes; the rest is dropped",
                                   core().name(), kCoreBuffer))
-        .fix(say("Print from one tile only, or print less."))
+        .fix(say("print from one tile only, or print less"))
         .warning();
 }
 

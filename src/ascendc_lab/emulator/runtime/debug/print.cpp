@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "core/core.h"
-#include "core/instruction.h"
 #include "debug/device.h"
 #include "debug/output.h"
 #include "emu/finding.h"
@@ -42,7 +41,7 @@ std::string convert(const std::string& options, char conversion, const Printed& 
         const char wanted = natural_conversion(argument.kind);
         report(say("%{} does not suit this argument of printf; a device prints nonsense for it",
                    std::string(1, conversion)),
-               say("Use %{}.", std::string(1, wanted)));
+               say("use %{}", std::string(1, wanted)));
         return convert("%", wanted, argument);
     }
     switch (conversion) {
@@ -83,9 +82,9 @@ std::string format_text(const char* format, const Printed* arguments) {
     size_t given = used;
     while (arguments[given].kind != Kind::Absent) ++given;
     if (given != used + missing) {
-        report(say("The format of printf has {} conversions, but {} arguments follow it",
+        report(say("the format of printf has {} conversions, but {} arguments follow it",
                    used + missing, given),
-               say("Give one argument for each %."));
+               say("give one argument for each %"));
     }
     return text;
 }
@@ -98,10 +97,7 @@ void print(const char* format, const Printed* arguments) {
         fwrite(text.data(), 1, text.size(), stdout);
         return;
     }
-    Instruction printing(Pipe::S, "printf");
-    printing.work.cost = "printf";
-    printing.work.repeats = 1;
-    printing.issue();
+    issue_printf();
     if (fits_one_print(text.size())) write_output(text);
 }
 
@@ -119,9 +115,9 @@ void fail_assertion(const char* condition, const char* format, const Printed* ar
     }
     write_output(line);
     Finding finding("assertion-failed",
-                    say("The assertion {} fails on {}", condition, core().name()));
+                    say("the assertion {} fails on {}", condition, core().name()));
     if (!message.empty()) finding.note(message);
-    finding.fix(say("Check the values that this line tests, and the tiling that gave them."))
+    finding.fix(say("check the values that this line tests, and the tiling that gave them"))
         .fault();
 }
 
@@ -130,6 +126,6 @@ void fail_assertion(const char* condition, const char* format, const Printed* ar
 void AscendC::Trap(emu::Site site) {
     emu::Call call("Trap", site);
     emu::Finding("assertion-failed", emu::say("{} reached Trap", emu::core().name()))
-        .fix(emu::say("Check the condition that leads to this line."))
+        .fix(emu::say("check the condition that leads to this line"))
         .fault();
 }

@@ -11,7 +11,7 @@ namespace {
 
 [[noreturn]] void refuse_table() {
     invalid_argument(say("ListTensorDesc was not given a list of tensors"),
-                     say("Pass the argument of an input or output whose ParamType is DYNAMIC."));
+                     say("pass the argument of an input or output whose ParamType is DYNAMIC"));
 }
 
 std::vector<ListedTensor> read_table(const void* table) {
@@ -40,24 +40,24 @@ void check_tensor_list(const void* table, uint32_t bytes, uint32_t count) {
     const uint32_t listed = count_listed_tensors(table);
     const uint64_t needed = *static_cast<const uint64_t*>(table) + listed * 8;
     if (needed > bytes || (count != ~0u && count != listed)) {
-        invalid_argument(say("The list holds {} tensors in {} bytes, which is not what length and "
-                             "shapeSize say",
-                             listed, needed),
-                         say("Correct length and shapeSize, or leave them out."));
+        invalid_argument(
+            say("the list holds {} tensors in {} bytes, which is not what length and shapeSize say",
+                listed, needed),
+            say("correct length and shapeSize, or leave them out"));
     }
 }
 
 ListedTensor listed_tensor(const void* table, uint32_t index) {
     const std::vector<ListedTensor> tensors = read_table(table);
     if (index < tensors.size()) return tensors[index];
-    invalid_argument(say("There is no tensor {} in a list of {}", index, tensors.size()),
-                     say("Keep the index below GetSize()."));
+    invalid_argument(say("there is no tensor {} in a list of {}", index, tensors.size()),
+                     say("keep the index below GetSize()"));
 }
 
 void copy_listed_shape(const ListedTensor& tensor, uint64_t* shape) {
     if (!shape) {
         invalid_argument(say("GetDesc has nowhere to put the shape"),
-                         say("Call SetShapeAddr on the TensorDesc first."));
+                         say("call SetShapeAddr on the TensorDesc first"));
     }
     std::copy_n(tensor.lengths, tensor.rank, shape);
 }

@@ -21,7 +21,7 @@ void save_tiling(const char* name, const void* tiling, size_t bytes, void* buffe
     }
     Finding("tiling-capacity", say("{} takes {} bytes, but the capacity for tiling data is {}",
                                    name, bytes, buffer ? capacity : 0))
-        .fix(say("Shorten its arrays, or pass large tables as an input."))
+        .fix(say("shorten its arrays, or pass large tables as an input"))
         .error();
 }
 
@@ -30,9 +30,9 @@ void load_tiling(const void* tiling, const char* type, void* value, size_t bytes
     if (bytes > room) {
         Finding("tiling-mismatch",
                 say("{} reads {} bytes of tiling data, but the host wrote {}", type, bytes, room))
-            .note(say("The kernel's parameters are the inputs, the outputs, workspace and tiling, "
-                      "in that order."))
-            .fix(say("Use one struct on both sides, and call SetDataSize after SaveToBuffer."))
+            .note(say("the kernel's parameters are the inputs, the outputs, workspace and tiling, "
+                      "in that order"))
+            .fix(say("use one struct on both sides, and call SetDataSize after SaveToBuffer"))
             .fault();
     }
     const Tensor source = global_tensor(tiling, DType::UInt8, room);
