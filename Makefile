@@ -6,7 +6,7 @@ CPP_FILES = $(shell git ls-files 'src/*.h' 'src/*.cpp' 'kernels/*.h' 'kernels/*.
 .PHONY: lab test lint
 
 lab: $(VENV)/.lab
-	$(BIN)/ascendc-lab start .
+	$(BIN)/ascendc-lab start . --chapter 2
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto --dist loadfile --nbval tests chapters solutions

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from ascendc_lab.findings import Finding
 
@@ -33,3 +34,9 @@ class CompileError(FindingsError):
 
 class KernelError(FindingsError):
     """A launch had an error, crashed or ran out of time."""
+
+    # The failed run, and its summaries and pictures.
+    run: Any = None
+    launches: Sequence[Any] = ()
+    memory_map: Any
+    write_map: Any

@@ -64,10 +64,11 @@ bool is_new_conflict(OriginId earlier, OriginId later) {
 
 void settle_pipe_race(const Instruction& later, const Access& access, const EarlierAccess& earlier,
                       uint64_t overlap) {
+    const bool is_automatic = compiler_orders(earlier.pipe, later.pipe);
+    if (!is_automatic && !settings().check) return;
     // Ordering the two even after a finding keeps one mistake from echoing through later tiles.
     earlier.pipe == later.pipe ? barrier(later.pipe) : await(later.pipe, signal(earlier.pipe));
-    if (compiler_orders(earlier.pipe, later.pipe)) return;
-    if (!settings().check || has_finding("use-after-free")) return;
+    if (is_automatic || has_finding("use-after-free")) return;
     if (!is_new_conflict(earlier.origin, intern(current_origin()))) return;
 
     const Origin& first = origin_of(earlier.origin);
