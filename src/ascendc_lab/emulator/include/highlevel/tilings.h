@@ -13,6 +13,14 @@ namespace AscendC {
 enum class ReducePattern : uint32_t { AR = 0, RA };
 enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
 
+enum class SortType { RADIX_SORT, MERGE_SORT };
+
+// On A2 only the host helper takes one.
+struct SortConfig {
+    SortType type = SortType::RADIX_SORT;
+    bool isDescend = false;
+};
+
 struct TransDataConfig {
     DataFormat srcFormat, dstFormat;
 };

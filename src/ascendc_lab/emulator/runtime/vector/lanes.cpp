@@ -5,7 +5,6 @@
 #include "emu/finding.h"
 
 namespace emu::vec {
-namespace {
 
 using Bits = Lanes::Bits;
 
@@ -15,8 +14,6 @@ uint32_t count_of(Bits bits) {
     return __builtin_popcountll(static_cast<uint64_t>(bits)) +
            __builtin_popcountll(static_cast<uint64_t>(bits >> 64));
 }
-
-}  // namespace
 
 Lanes::Lanes(const Range& range, DType widest_type)
     : dtype(widest_type), width(lanes_of(widest_type)) {

@@ -48,6 +48,9 @@ public:
     Bits mask, last;
 };
 
+Lanes::Bits first_lanes(uint32_t count);
+uint32_t count_of(Lanes::Bits bits);
+
 // A tensor as an instruction steps through it.
 class Operand {
 public:

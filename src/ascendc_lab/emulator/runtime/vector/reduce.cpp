@@ -108,10 +108,10 @@ uint32_t result_bytes(ReduceOrder order, DType dtype) {
 
 // Where the results of a reduction by groups go. A group with no active lane gives none.
 struct Results {
-    bool exists(uint64_t repeat, uint32_t group) const {
-        const Lanes::Bits shifted = lanes.active(repeat) >> group * size;
-        return size == kMaxLanes || (shifted & ((Lanes::Bits{1} << size) - 1)) != 0;
+    uint32_t terms(uint64_t repeat, uint32_t group) const {
+        return count_of(lanes.active(repeat) >> group * size & first_lanes(size));
     }
+    bool exists(uint64_t repeat, uint32_t group) const { return terms(repeat, group) != 0; }
 
     void declare(Instruction& instruction, const char* role, const Tensor& dst, uint64_t begin,
                  uint64_t repeats) const {
@@ -149,7 +149,7 @@ void sum_groups(Reduction& reduction, const Results& results, const World& world
                 continue;
             ExactSum exact;
             exact.add(terms + group * results.size, results.size);
-            check_half_sum(values[group], exact.sum, exact.magnitude, results.size);
+            check_half_sum(values[group], exact.sum, exact.magnitude, results.terms(repeat, group));
         }
     }
 }
