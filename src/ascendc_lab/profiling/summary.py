@@ -18,6 +18,10 @@ def verdict(profile: Profile) -> list[str]:
     if key := profile.bottleneck:
         name = key_name(key, profile.is_mix)
         sentences.append(localized(f"The busiest pipe is {name}.", f"最忙的流水是 {name}。"))
+    else:
+        sentences.append(
+            localized("No column gives the time of a pipe.", "没有哪一列给出流水的耗时。")
+        )
     if distance := _distance_from_limit(profile):
         sentences.append(distance)
     return sentences

@@ -86,7 +86,7 @@ def read_table(path: Path) -> tuple[list[str], list[Row]]:
     for line, cells in lines[1:]:
         place = f"{path}, line {line}"
         if len(cells) < len(header) or any(cells[used:]):
-            cause = "is cut short" if len(cells) < len(header) else "has stray commas"
+            cause = "is cut short" if len(cells) < len(header) else "has cells under no name"
             raise ProfileError(
                 f"{place} has {len(cells)} cells under {len(header)} columns: the file {cause}."
             )
