@@ -49,6 +49,8 @@ struct Nz2NdParamsFull {
     U16 dstDStride = 0, dstNdMatrixStride = 1;
 };
 
+inline constexpr uint32_t K_MAX_DIM = 8;  // axes of a slice
+
 // One axis of a slice, innermost first. endIndex is included, and stride is the gap between bursts.
 struct SliceInfo {
     SliceInfo() {}

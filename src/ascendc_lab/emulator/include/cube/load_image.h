@@ -72,6 +72,8 @@ struct IsResetLoad3dConfig {
 };
 inline constexpr IsResetLoad3dConfig IS_RESER_LOAD3D_DEFAULT_CONFIG = {true, true};
 
+inline constexpr uint8_t PAD_SIZE = 4;  // the length of a padList
+
 enum class FmatrixMode : uint8_t { FMATRIX_LEFT = 0, FMATRIX_RIGHT = 1 };
 
 // repeatMode 0 repeats along the rows of the unfolded matrix, and 1 along its columns.

@@ -142,19 +142,22 @@ void fixpipe(const Tensor& dst, const Tensor& src, const Tensor* column_words,
     const UnitFlagUse unit_flags(Pipe::FIX, params.unitFlag, src, sums);
     Instruction move(Pipe::FIX, "fixpipe");
     move.work.cost = "fixpipe";
+    move.in_order = column_words && column_words->memory == Memory::FB;  // behind their copy
     move.reads("src", src, sums);
     if (column_words) move.reads("cbufWorkspace", *column_words, {columns * sizeof(uint64_t)});
     declare_output(move, dst, out, matrices, dst_matrix);
     move.issue([&](const World& world) {
+        // The chip takes the words into FB first, so the output may overwrite them in L1.
+        std::vector<uint64_t> words(column_words ? columns : 0);
+        if (column_words)
+            std::memcpy(words.data(), world.data(*column_words), columns * sizeof(uint64_t));
         std::vector<uint8_t> strip(rows * kStripColumns * out.element_bytes);
         for (uint32_t matrix = 0; matrix < matrices; ++matrix) {
             const uint8_t* source = world.data(src) + matrix * src_matrix;
             for (uint32_t column = 0; column < columns;
                  column += kStripColumns, source += sums.row_stride) {
-                const uint8_t* words =
-                    column_words ? world.data(*column_words) + column * sizeof(uint64_t) : nullptr;
-                conversion.apply(source, rows, words, std::min(kStripColumns, columns - column),
-                                 strip.data());
+                conversion.apply(source, rows, column_words ? &words[column] : nullptr,
+                                 std::min(kStripColumns, columns - column), strip.data());
                 store_strip(out, column, strip.data(), world.data(dst) + matrix * dst_matrix,
                             dst.memory == Memory::GM);
             }

@@ -11,8 +11,6 @@
 namespace emu {
 namespace {
 
-constexpr uint32_t kMaxSliceRank = 8;
-
 // Where a slice's bursts lie: `bursts` within each row, the rows at these byte offsets.
 struct SliceRows {
     Pattern bursts;
@@ -148,9 +146,9 @@ void copy_slices(const Tensor& dst, const Tensor& src, const AscendC::SliceInfo*
                  const AscendC::SliceInfo* src_axes, uint32_t rank) {
     const bool stores = dst.memory == Memory::GM;
     require_memory(stores ? "src" : "dst", stores ? src : dst, {Memory::UB});
-    if (rank == 0 || rank > kMaxSliceRank) {
+    if (rank == 0 || rank > AscendC::K_MAX_DIM) {
         invalid_argument(say("dimValue is {}", rank),
-                         say("give between 1 and {} axes", kMaxSliceRank));
+                         say("give between 1 and {} axes", AscendC::K_MAX_DIM));
     }
     const SliceRows from = locate_slice("srcSliceInfo", src_axes, rank, bytes_of(src.dtype));
     const SliceRows to = locate_slice("dstSliceInfo", dst_axes, rank, bytes_of(dst.dtype));

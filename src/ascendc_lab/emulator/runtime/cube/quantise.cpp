@@ -62,14 +62,12 @@ void Conversion::check() const {
         .fault();
 }
 
-void Conversion::apply(const uint8_t* sums, uint32_t rows, const uint8_t* column_words,
+void Conversion::apply(const uint8_t* sums, uint32_t rows, const uint64_t* column_words,
                        uint32_t columns, uint8_t* results) const {
     const bool scales = mode > F322BF16;
     Quantiser quantisers[kColumns];
     for (uint32_t column = 0; scales && column < columns; ++column) {
-        uint64_t word = scalar_word;
-        if (column_words) std::memcpy(&word, column_words + column * sizeof word, sizeof word);
-        quantisers[column] = Quantiser(word);
+        quantisers[column] = Quantiser(column_words ? column_words[column] : scalar_word);
     }
     const uint64_t row_bytes = bytes_of(to, kColumns);
     for (uint32_t row = 0; row < rows; ++row, results += row_bytes) {

@@ -21,7 +21,7 @@ struct Conversion {
     void check() const;
 
     // Converts `rows` rows of a strip 16 sums wide. Only the first `columns` words are read.
-    void apply(const uint8_t* sums, uint32_t rows, const uint8_t* column_words, uint32_t columns,
+    void apply(const uint8_t* sums, uint32_t rows, const uint64_t* column_words, uint32_t columns,
                uint8_t* results) const;
 };
 
