@@ -80,7 +80,7 @@ void check_in_place(Function function, const Tensor& dst, const vec::Source& sou
 
 void apply(Function function, const Tensor& dst, const Arguments& arguments, uint64_t count,
            Workspace work) {
-    if (!work.measured && count) {
+    if (!work.measured && count && core_has(Pipe::V)) {
         check_in_place(function, dst, arguments.first);
         check_in_place(function, dst, arguments.second);
     }

@@ -51,7 +51,12 @@ void require_whole_blocks(uint64_t length, DType dtype) {
         .fault();
 }
 
-Formula::Formula(DType compute_type, Shape matrix) : dtype(compute_type), shape(matrix) {}
+Formula::Formula(DType compute_type, Shape matrix) : dtype(compute_type), shape(matrix) {
+    if (shape.valid <= shape.columns) return;
+    invalid_argument(say("{} is given {} valid elements in rows of {}", current_origin().api,
+                         shape.valid, shape.columns),
+                     say("give the padded length of a row first, then its original length"));
+}
 
 Formula::Formula(DType compute_type, uint64_t count)
     : dtype(compute_type), shape{1, count, count}, is_elementwise(true) {}

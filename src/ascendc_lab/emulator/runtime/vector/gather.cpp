@@ -98,6 +98,12 @@ uint64_t gather_mask(const Tensor& dst, const Tensor& src, const Tensor* pattern
         params.src0RepeatStride.checked("src0RepeatStride") * kBlockBytes;
     const uint64_t bytes = bytes_of(src.dtype), row_bytes = length * bytes;
 
+    if (row_bytes > AscendC::TOTAL_UB_SIZE) {
+        invalid_argument(
+            say("the mask of GatherMask counts {} elements, more than UB holds", count),
+            say("with reduceMode true, give the number of elements in one repeat"));
+    }
+
     Instruction instruction(Pipe::V, "vreducev2");
     instruction.work = Lanes(counted(round_up(length, lanes_of(src.dtype)) * times), src.dtype)
                            .work("gather_mask");
@@ -109,12 +115,10 @@ uint64_t gather_mask(const Tensor& dst, const Tensor& src, const Tensor* pattern
     const uint8_t fixed = pattern ? 0 : fixed_pattern_byte(fixed_pattern);
     const uint64_t pattern_stride =
         params.src1RepeatStride.checked("src1RepeatStride") * kBlockBytes;
-    // With a stride of 0 every repeat takes the same bits.
     const uint8_t* bits = pattern
                               ? instruction.inspect("src1Pattern", *pattern,
                                                     {divide_up(length, 8), times, pattern_stride})
                               : nullptr;
-    if (row_bytes > AscendC::TOTAL_UB_SIZE) instruction.issue();  // reports the overrun
 
     std::vector<uint64_t> kept;
     for (uint64_t repeat = 0; repeat < times; ++repeat) {

@@ -49,7 +49,7 @@ Work Lanes::work(const char* cost) const {
 }
 
 void require_ub(const char* role, const Tensor& tensor) {
-    if (tensor.memory == Memory::UB) return;
+    if (tensor.memory == Memory::UB || !core_has(Pipe::V)) return;
     const Text fix = say("take it from AllocTensor, DeQue or Get at VECIN, VECOUT or VECCALC");
     if (tensor.memory == Memory::GM) {
         invalid_argument(say("{} of {} is a LocalTensor that was never given a buffer", role,

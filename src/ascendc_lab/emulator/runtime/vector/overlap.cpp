@@ -48,7 +48,8 @@ bool is_lined_up(const Operand& dst, const Operand& src, uint64_t repeat) {
 
 void check_disjoint(const Tensor& dst, uint64_t dst_bytes, const char* role, const Tensor& src,
                     uint64_t src_bytes) {
-    if (!dst_bytes || !src_bytes || !intersect(dst.address, dst_bytes, src.address, src_bytes))
+    if (!dst_bytes || !src_bytes || !core_has(Pipe::V) ||
+        !intersect(dst.address, dst_bytes, src.address, src_bytes))
         return;
     report(say("dst of {} overlaps {}", current_origin().api, role), dst, dst_bytes, role, src,
            src_bytes, say("this instruction cannot work in place"));

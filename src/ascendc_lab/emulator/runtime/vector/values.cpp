@@ -38,6 +38,12 @@ int64_t clamp_to(DType dtype, int64_t value) {
     return value < lowest ? lowest : value > highest ? highest : value;
 }
 
+// From 2^23 up floats are whole, so adding that rounds; x86-64's baseline has no such instruction.
+float nearest_whole(float value) {
+    const float size = __builtin_fabsf(value);
+    return size < 0x1p23f ? __builtin_copysignf(size + 0x1p23f - 0x1p23f, value) : value;
+}
+
 int64_t to_integer(float value, Rounding rounding) {
     if (value != value) return 0;
     if (value >= 0x1p63f) return INT64_MAX;
@@ -76,7 +82,7 @@ float round_to_whole(float value, Rounding rounding) {
         case Rounding::to_zero:
             return __builtin_truncf(value);
         default:
-            return __builtin_rintf(value);
+            return nearest_whole(value);
     }
 }
 
