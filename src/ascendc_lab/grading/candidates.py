@@ -12,13 +12,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import ascendc_lab as lab
 from ascendc_lab.checking.summary import LaunchSummary
 from ascendc_lab.findings import Finding
 from ascendc_lab.grading.cases import Case, Out, Scratch
 from ascendc_lab.grading.exercise import Exercise, ExerciseError
 from ascendc_lab.grading.submission import Answer
 from ascendc_lab.language import localized
+from ascendc_lab.operators.loading import Operator, load_operator
+from ascendc_lab.operators.unit_tests import GoogleTestMissing, UnitTestRun, run_unit_tests
 from ascendc_lab.program import Program, compile, empty
 from ascendc_lab.source.text import Source
 from ascendc_lab.toolchain.cache import cached
@@ -124,8 +125,8 @@ class _Program(Candidate):
 class _Operator(Candidate):
     def __init__(self, exercise: Exercise, answer: Answer, backend: str, soc: str | None) -> None:
         super().__init__(exercise, answer, backend, soc)
-        self._operator: Any = None
-        self._own_tests: Any = None
+        self._operator: Operator | None = None
+        self._own_tests: UnitTestRun | None = None
 
     def run(self, case: Case) -> Trial:
         run = self._loaded().run(*_inputs(case), timeout=self.exercise.timeout, **case.attrs)
@@ -146,7 +147,7 @@ class _Operator(Candidate):
         self._own_tests = self._own_tests or self._test(self.files)
         if not self._own_tests.passed:
             failing = localized("the unit tests fail:", "单元测试未通过：")
-            return "tests-fail", f"{failing}\n{self._own_tests.output[-1500:]}"
+            return "tests-fail", f"{failing}\n{repr(self._own_tests)[-1500:]}"
         if case.breaks is None:
             return None
         file, old, new = case.breaks
@@ -160,15 +161,17 @@ class _Operator(Candidate):
         )
         return "tests-miss-bug", detail
 
-    def _loaded(self) -> Any:
+    def _loaded(self) -> Operator:
         if self._operator is None:
             folder = _project_folder(self.files)
-            self._operator = lab.load_operator(folder, backend=self.backend, soc=self.soc)
+            self._operator = load_operator(folder, backend=self.backend, soc=self.soc)
         return self._operator
 
-    def _test(self, files: Mapping[str, bytes]) -> Any:
-        operators: Any = __import__("ascendc_lab.operators", fromlist=["run_unit_tests"])
-        return operators.run_unit_tests(_project_folder(files), timeout=self.exercise.timeout)
+    def _test(self, files: Mapping[str, bytes]) -> UnitTestRun:
+        try:
+            return run_unit_tests(_project_folder(files), timeout=self.exercise.timeout)
+        except GoogleTestMissing as error:
+            raise ExerciseError(str(error)) from error
 
 
 def _project_folder(files: Mapping[str, bytes]) -> Path:

@@ -110,6 +110,7 @@ def _write(report: _Report) -> None:
             progress_bar=False,
             kernel_name="python3",
             start_timeout=300,
+            extra_arguments=["--log-level=ERROR"],
         )
     # The three cells after the title only set the judge up.
     del notebook.cells[1:4]

@@ -32,7 +32,7 @@ from ascendc_lab.grading.rules import broken_rules
 from ascendc_lab.grading.submission import Answer
 from ascendc_lab.grading.verdict import CaseResult, Verdict, rejected
 from ascendc_lab.language import localized
-from ascendc_lab.program import Program, compile, quiet
+from ascendc_lab.program import Program, Run, compile, quiet
 from ascendc_lab.toolchain.compiler import BuildFailed, find_compiler
 from ascendc_lab.toolchain.processes import confined
 
@@ -57,7 +57,7 @@ class Evidence:
     """What a notebook wants beyond the verdict, and a class's grading would only throw away."""
 
     program: Program | None = None
-    mismatch: tuple[LaunchSummary, str, NDArray[Any], Out] | None = None
+    mismatch: tuple[LaunchSummary, str, NDArray[Any], Out | None] | None = None
 
     def picture(self) -> str:
         """The first wrong output as a PNG in base 64, or nothing."""
@@ -66,9 +66,8 @@ class Evidence:
         from ascendc_lab.checking.pictures import write_map
 
         launch, name, actual, out = self.mismatch
-        figure = write_map(
-            launch, name, actual, wrong=mismatches(actual, out).reshape(actual.shape)
-        )
+        wrong = mismatches(actual, out).reshape(actual.shape) if out else None
+        figure = write_map(launch, name, actual, wrong=wrong)
         return base64.b64encode(figure.png()).decode()
 
 
@@ -198,7 +197,10 @@ def _result(candidate: Candidate, case: Case, evidence: Evidence, timed: bool) -
     except FindingsError as error:
         first = min(error.findings, key=lambda finding: finding.severity != "error")
         findings, printed = _trimmed(error.findings), error.stdout[:_TEXT_KEPT]
-        if "bad_alloc" in getattr(getattr(error, "run", None), "stderr", ""):
+        run: Run | None = getattr(error, "run", None)
+        if run and first.kind == "output-unwritten" and run.launches:
+            evidence.mismatch = _unwritten(run, case)
+        if run and "bad_alloc" in run.stderr:
             detail = localized("it ran out of memory", "内存耗尽")
             return CaseResult(case.name, case.weight, "out-of-memory", detail, findings, printed)
         return CaseResult(case.name, case.weight, first.kind, _brief(first), findings, printed)
@@ -231,6 +233,16 @@ def _faults(
         raise ExerciseError(f"{candidate.exercise.folder / 'cases.py'}: {error}") from error
     if case.check and (complaint := case.check(trial)):
         yield "wrong-output", complaint
+
+
+def _unwritten(run: Run, case: Case) -> tuple[LaunchSummary, str, NDArray[Any], None] | None:
+    """The first output with a hole in it. A failed launch gives back no values to compare."""
+    sizes = {one.expected.nbytes for one in case.args if isinstance(one, Out)}
+    for use in run.summary.arrays:
+        written = sum(end - start for start, end, _ in use.written)
+        if use.name in run.arrays and use.bytes in sizes and 0 < written < use.bytes:
+            return run.summary, use.name, run.arrays[use.name], None
+    return None
 
 
 def _timed(candidate: Candidate, case: Case, passed: CaseResult) -> CaseResult:

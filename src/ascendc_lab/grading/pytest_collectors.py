@@ -92,7 +92,7 @@ class SubmissionFile(pytest.File):
 
 class _Item(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"{self.path.name}::{self.name}"
+        return self.path, 0, f"{self.path.name}: {self.name}"
 
 
 class ProblemItem(_Item):

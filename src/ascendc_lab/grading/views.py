@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import groupby
@@ -130,8 +131,9 @@ def _origin(verdict: Verdict) -> str:
 
 
 def _case_row(case: CaseResult, more: str = "") -> str:
-    name = f"<b>{escape(case.name)}</b> " if case.name else ""
-    return f"<div>{tick(case.passed)} {name}{escape(case.detail)}{more}</div>"
+    colon = localized(": ", "：") if case.detail else ""
+    name = f"<b>{escape(case.name)}</b>{colon}" if case.name else ""
+    return f"<div>{tick(case.passed)} {name}{_with_code(case.detail)}{more}</div>"
 
 
 def _question_row(case: CaseResult, question: Question) -> str:
@@ -149,7 +151,9 @@ def _hints(hints: Sequence[Text], count: int) -> list[str]:
     ]
     if 0 < count < len(hints):
         parts.append(
-            _remark(localized("Try again for the next hint.", "再试一次可获得下一条提示。"))
+            _remark(
+                localized("Each new attempt offers another hint.", "每再试一次就多给一条提示。")
+            )
         )
     return parts
 
@@ -159,6 +163,10 @@ def _folded(summary: str, body: str) -> str:
         f'<details><summary style="cursor:pointer;display:list-item">{summary}</summary>'
         f'<div style="margin:2px 0 6px 16px">{body}</div></details>'
     )
+
+
+def _with_code(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)).replace("\n", "<br>")
 
 
 def _remark(text: str) -> str:

@@ -142,7 +142,8 @@ def _recorded_verdict(
         raise LabError(f"The journal has no verdict for {exercise.id}. Grade again.")
     failure = verdict.first_failure
     # The journal keeps no arrays, so the picture takes one more run on the same inputs.
-    if failure and failure.mistake == "wrong-values" and settings.backend == "emulator":
+    has_picture = failure and failure.mistake in ("wrong-values", "output-unwritten")
+    if has_picture and settings.backend == "emulator":
         judge(exercise, answer, replace(settings, confinement=review.confinement), evidence)
     return verdict
 
