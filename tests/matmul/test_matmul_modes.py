@@ -18,6 +18,11 @@ def kernels():
 
 
 @pytest.fixture(scope="module")
+def cube_kernels():
+    return lab.compile(SOURCE.with_name("cube_modes.asc")).kernels
+
+
+@pytest.fixture(scope="module")
 def tiling():
     return lab.matmul_tiling(M, N, K, cores=1, base=(BASE_M, BASE_N, 16))
 
@@ -40,6 +45,8 @@ def launch(kernel, *arguments):
         "whole_in_ub",
         "blocks_in_ub",
         "a_from_ub",
+        "a_from_tscm",
+        "both_shared",
         "halves_added_in_gm",
         "static_tiling",
         "a_by_callback",
@@ -108,6 +115,65 @@ def test_batches(kernels, tiling, count_a, count_b, interleaved):
     t = tiling.replace(isBias=1, BatchNum=4, **layout)
     launch(kernels["batch"], a, b, bias, c, count_a, count_b, interleaved, t)
     np.testing.assert_array_equal(c, expected)
+
+
+FOUR_HEADS = {
+    f"{x}LayoutInfo{axis}": n for x in "ABC" for axis, n in {"B": 1, "N": 4, "G": 1}.items()
+}
+
+
+def test_batches_fetched_loop_by_loop(kernels, tiling):
+    a, b = integers(4, M, K), integers(4, K, N)
+    spare, c = np.zeros((4, M, N), np.float32), lab.empty((4, M, N), np.float32)
+    launch(kernels["batches_async"], a, b, spare, c, tiling.replace(BatchNum=2, **FOUR_HEADS))
+    np.testing.assert_array_equal(c, a.astype("f4") @ b)
+
+
+def test_a_batch_stored_sequence_first(cube_kernels, tiling):
+    a, b, c = integers(M, 4, K), integers(K, 4, N), lab.empty((4, M, N), np.float32)
+    launch(cube_kernels["sequence_first"], a, b, c, tiling.replace(BatchNum=4, **FOUR_HEADS))
+    np.testing.assert_array_equal(c, np.einsum("mhk,khn->hmn", a.astype("f4"), b))
+
+
+@pytest.mark.parametrize(
+    ("config", "changes"),
+    [
+        (2, {}),
+        (3, {"stepN": 2, "stepKb": 2, "depthB1": 8}),
+        (4, {"stepM": 1, "stepKa": 5, "depthA1": 10}),
+    ],
+    ids=["BasicBlock", "SpecialMDL", "preload"],
+)
+def test_other_templates(cube_kernels, tiling, config, changes):
+    c = lab.empty((M, N), np.float32)
+    launch(cube_kernels["configured"], A, B, c, config, tiling.replace(**changes))
+    np.testing.assert_array_equal(c, PRODUCT)
+
+
+def test_very_long_rows_need_intrinsics_check(cube_kernels):
+    a, b, c = integers(3, 70_000), integers(70_000, 16), lab.empty((3, 16), np.float32)
+    t = lab.matmul_tiling(3, 16, 70_000, mode="cube", cores=1)
+    with pytest.raises(lab.KernelError, match="set intrinsicsCheck"):
+        cube_kernels["configured"][1](a, b, c, 0, t)
+    launch(cube_kernels["configured"], a, b, c, 1, t)
+    np.testing.assert_array_equal(c, a.astype("f4") @ b)
+
+
+@pytest.mark.parametrize(("enable", "expected"), [(False, 1 + 2**-20), (True, 1)])
+def test_hf32_drops_low_bits(cube_kernels, enable, expected):
+    a, c = np.full((16, 16), 1 + 2**-20, np.float32), lab.empty((16, 16), np.float32)
+    t = lab.matmul_tiling(16, 16, 16, dtype="float32", mode="cube", cores=1)
+    launch(cube_kernels["hf32"], a, np.eye(16, dtype=np.float32), c, enable, t)
+    np.testing.assert_array_equal(c, expected)
+
+
+def test_an_int8_result_needs_its_scale(cube_kernels, tiling):
+    c = lab.empty((M, N), np.int8)
+    with pytest.raises(lab.KernelError, match="call SetQuantScalar"):
+        cube_kernels["to_int8"][1](A, B, c, 0, tiling)
+    signed = 1 << 46
+    launch(cube_kernels["to_int8"], A, B, c, int(np.float32(1).view(np.uint32)) | signed, tiling)
+    np.testing.assert_array_equal(c, PRODUCT.clip(-128, 127))
 
 
 def line_marked(mark):
