@@ -100,7 +100,7 @@ def _draw_matrix(ax: Axes, name: str, rows: _Axis, columns: _Axis, steps: tuple[
     for draw, along, across in ((ax.hlines, rows, columns), (ax.vlines, columns, rows)):
         draw(along.base_starts(), 0, across.whole, color=tint(MUTED, 0.45), linewidth=0.5)
         if along.shares <= _MOST_LINES:
-            draw(along.share_starts()[1:], 0, across.whole, color=INK, linewidth=1.1)
+            draw(along.share_starts()[1:], 0, across.whole, color=INK, linewidth=1.1, zorder=2.2)
     ax.set(xlim=(0, columns.whole), ylim=(rows.whole, 0), facecolor=tint(FAINT, 0.35))
     ax.set(xticks=_ticks(columns), yticks=_ticks(rows))
     ax.set_title(f"{name}: {rows.name} × {columns.name} = {rows.whole} × {columns.whole}")

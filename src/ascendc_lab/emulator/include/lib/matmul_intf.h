@@ -22,11 +22,14 @@ namespace AscendC {
 EMU_MATMUL(MatmulImpl, true);
 
 #ifdef ASCENDC_CUBE_ONLY
+// The type of a Matmul kernel that says only __aicore__.
+constexpr KernelMetaType kEmuMatmulKernelType = KERNEL_TYPE_AIC_ONLY;
 EMU_MATMUL(Matmul, true);
 template <TPosition from, int32_t depth, auto mask = 0>
 using TSCM = TQueBind<from, TPosition::A1, depth, mask>;
 #define REGIST_MATMUL_OBJ(...) ::emu::mm::register_objects(::emu::Site(), __VA_ARGS__)
 #else
+constexpr KernelMetaType kEmuMatmulKernelType = KERNEL_TYPE_MIX_AIC_1_2;
 EMU_MATMUL(Matmul, false);
 template <TPosition from, int32_t depth, auto mask = 0>
 using TSCM = emu::mm::Tscm<from, depth, mask>;
