@@ -65,6 +65,7 @@ def build_package(host: Host, backend: Backend, names: Sequence[str]) -> Package
         return Package(install_with_cann(host.project.folder, backend.toolkit), host, backend)
     ops = [host.prototype(name) for name in names]
     headers = {f"aclnn_{op.snake_name}.h": render("aclnn/header.h", op=op) for op in ops}
+    headers["aclnn_all_operators.h"] = "".join(f'#include "{name}"\n' for name in headers)
     layer = Source(render("aclnn/layer.cpp", ops=ops), "<aclnn>")
     target = replace(host.library.target, sources=(*host.library.target.sources, layer))
     with explained(target):

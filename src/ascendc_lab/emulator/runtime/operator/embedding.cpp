@@ -1,0 +1,28 @@
+#include "operator/embedding.h"
+
+#include "acl/session.h"
+#include "core/device.h"
+#include "core/launch.h"
+
+namespace emu {
+
+void* allocate_embedded(size_t bytes) {
+    void* pointer = allocate_device(bytes);
+    if (pointer) mark_host_written(pointer, bytes);
+    return pointer;
+}
+
+void free_embedded(void* pointer) { free_device(pointer); }
+
+void open_device() {
+    if (!acl::session().current_context) aclrtSetDevice(0);
+}
+
+const char* take_launch_failure() {
+    static std::string text;
+    const int status = take_launch_status();
+    text = status ? "the launch failed with ACL error " + std::to_string(status) : "";
+    return text.empty() ? nullptr : text.c_str();
+}
+
+}  // namespace emu

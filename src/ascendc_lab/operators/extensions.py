@@ -1,0 +1,159 @@
+"""Builds pybind11 modules and PyTorch libraries, which run in this process."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import re
+import sysconfig
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+import pybind11
+
+from ascendc_lab.backends import Backend, choose_backend
+from ascendc_lab.errors import LabError
+from ascendc_lab.language import localized
+from ascendc_lab.operators.framework import FRAMEWORK
+from ascendc_lab.program.program import make_target
+from ascendc_lab.program.run import show_warnings
+from ascendc_lab.source.masking import without_comments
+from ascendc_lab.source.text import Source
+from ascendc_lab.toolchain.target import Target
+
+if TYPE_CHECKING:
+    from ascendc_lab.operators.loading import Operator
+
+SourceLike = str | os.PathLike[str] | Source
+_USES_TORCH = re.compile(r'#\s*include\s*["<](?:torch|ATen|c10|pytorch_npu_helper)')
+_USES_PYTHON = re.compile(r'\bPYBIND11_MODULE\b|["<]torch/extension\.h')
+
+# Neither Python nor PyTorch can unload a library.
+_modules: dict[str, tuple[Path, ModuleType]] = {}
+_torch_definitions: dict[str, Path] = {}
+
+
+class TorchMissing(LabError):
+    def __init__(self) -> None:
+        super().__init__(
+            localized(
+                "This needs PyTorch, which is not installed: pip install 'ascendc-lab[torch]'",
+                "此功能需要 PyTorch，但尚未安装：pip install 'ascendc-lab[torch]'",
+            )
+        )
+
+
+def build_extension(
+    source: SourceLike, operator: Operator | None = None, backend: str = "auto"
+) -> Path:
+    """A shared library from text or a Path. With `operator`, it may call that through aclnn."""
+    target = replace(make_target([source]), shared=True)
+    package = operator.package() if operator else None
+    chosen = package.backend if package else choose_backend(backend)
+    code = _code(target)
+    flags = ["-fvisibility-inlines-hidden"]
+    link_flags = ["-Wl,-Bsymbolic-functions"] if chosen.name == "emulator" else []
+    if chosen.name == "emulator":
+        flags.append("-O0")  # a third of the time goes on optimising these headers
+    folders = []
+    if _USES_PYTHON.search(code):
+        folders += [Path(pybind11.get_include()), Path(sysconfig.get_path("include"))]
+    if _USES_TORCH.search(code):
+        torch_folders, libraries = _torch_files(chosen, bool(_USES_PYTHON.search(code)))
+        folders = [*torch_folders, *folders]
+        target = replace(target, libraries=tuple(libraries))
+    flags += [f"-isystem{folder}" for folder in folders]
+    target = replace(target, flags=tuple(flags), link_flags=tuple(link_flags))
+    binary = chosen.build(package.linked_into(target) if package else target)
+    show_warnings(binary.warnings)
+    # The library reads these when it is loaded here.
+    os.environ.update(package.environment() if package and chosen.name == "cann" else {})
+    return binary.path
+
+
+def import_extension(
+    source: SourceLike, operator: Operator | None = None, backend: str = "auto"
+) -> ModuleType:
+    """Builds and imports a source that has a PYBIND11_MODULE."""
+    code = _code(make_target([source]))
+    named = re.search(r"\bPYBIND11_MODULE\s*\(\s*(\w+)", code)
+    if not named:
+        raise LabError("The source has no PYBIND11_MODULE(name, m).")
+    path = build_extension(source, operator, backend)
+    if _USES_TORCH.search(code):
+        import_torch()
+    name = named[1]
+    if name not in _modules or _modules[name][0] != path:
+        # pybind11 keeps one module for each full name, so each build gets a name of its own.
+        spec = importlib.util.spec_from_file_location(f"build_{path.parent.parent.name}.{name}", path)
+        assert spec and spec.loader
+        module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        _modules[name] = path, module
+    return _modules[name][1]
+
+
+def load_torch_library(
+    source: SourceLike, operator: Operator | None = None, backend: str = "auto"
+) -> Path:
+    """Builds a source that has a TORCH_LIBRARY, and gives it to torch.ops.load_library."""
+    torch = import_torch()
+    path = build_extension(source, operator, backend)
+    names = _defined_in_torch(_code(make_target([source])))
+    for name in names:
+        space, _, function = name.partition("::")
+        is_taken = function and hasattr(getattr(torch.ops, space), function)
+        # A second definition would end the process.
+        if _torch_definitions.get(name, None if is_taken else path) != path:
+            pattern = localized(
+                "PyTorch already has {0} from another build, and cannot unload it. Restart "
+                "Python, or choose a new name.",
+                "PyTorch 已从另一次构建加载了 {0}，且无法卸载。请重启 Python，或换一个名称。",
+            )
+            raise LabError(pattern.format(name))
+    torch.ops.load_library(str(path))
+    _torch_definitions.update(dict.fromkeys(names, path))
+    return path
+
+
+def import_torch() -> ModuleType:
+    try:
+        return importlib.import_module("torch")
+    except ModuleNotFoundError:
+        raise TorchMissing from None
+
+
+def _code(target: Target) -> str:
+    return "\n".join(map(without_comments, target.texts().values()))
+
+
+def _defined_in_torch(code: str) -> list[str]:
+    """The namespaces that TORCH_LIBRARY claims, and each operator as "namespace::name"."""
+    names = re.findall(r"\bTORCH_LIBRARY\s*\(\s*(\w+)", code)
+    for block in re.split(r"\bTORCH_LIBRARY(?:_FRAGMENT)?\s*\(\s*", code)[1:]:
+        space = re.split(r"\W", block, maxsplit=1)[0]
+        names += [f"{space}::{name}" for name in re.findall(r'\.def\(\s*"(\w+)', block)]
+    return names
+
+
+def _torch_files(backend: Backend, with_python: bool) -> tuple[list[Path], list[Path]]:
+    """Include folders and libraries."""
+    torch = _package_folder("torch")
+    if not torch:
+        raise TorchMissing
+    folders = [torch / "include", torch / "include/torch/csrc/api/include"]
+    names = ["c10", "torch_cpu", *["torch_python"] * with_python]
+    libraries = [torch / f"lib/lib{name}.so" for name in names]
+    if backend.name == "emulator":
+        return [FRAMEWORK / "torch", *folders], libraries
+    npu = _package_folder("torch_npu")
+    if not npu:
+        raise LabError("With CANN this needs torch_npu. Install the release that suits your torch.")
+    return [*folders, npu / "include"], [*libraries, npu / "lib/libtorch_npu.so"]
+
+
+def _package_folder(name: str) -> Path | None:
+    spec = importlib.util.find_spec(name)
+    return Path(spec.origin).parent if spec and spec.origin else None
