@@ -1,5 +1,4 @@
 // The contexts of host functions, as views of a Node.
-#include <cerrno>
 #include <cstdarg>
 #include <cstdlib>
 
@@ -186,16 +185,3 @@ void* TilingContext::typed_tiling(const char* signature, size_t bytes, emu::Site
 }
 
 }  // namespace gert
-
-errno_t memset_s(void* dest, size_t destMax, int value, size_t count) {
-    if (!dest) return EINVAL;
-    memset(dest, value, std::min(count, destMax));
-    return count <= destMax ? EOK : ERANGE;
-}
-
-errno_t memcpy_s(void* dest, size_t destMax, const void* src, size_t count) {
-    if (!dest || !src) return EINVAL;
-    if (count > destMax) return ERANGE;
-    memmove(dest, src, count);
-    return EOK;
-}

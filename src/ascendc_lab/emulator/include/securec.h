@@ -19,3 +19,5 @@ inline errno_t memset_s(void* dest, size_t destMax, int value, size_t count) {
     std::memset(dest, value, count < destMax ? count : destMax);
     return count > destMax ? ERANGE : 0;
 }
+
+constexpr int EOK = 0;

@@ -12,6 +12,7 @@
 #include "emu/call.h"
 #include "exe_graph/runtime/runtime_attrs.h"
 #include "exe_graph/runtime/shape.h"
+#include "securec.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace gert {
@@ -180,9 +181,3 @@ private:
 #undef EMU_INPUT_GETTERS
 
 }  // namespace gert
-
-// From securec.h, which CANN's host headers bring along.
-using errno_t = int;
-constexpr errno_t EOK = 0;
-errno_t memset_s(void* dest, size_t destMax, int value, size_t count);
-errno_t memcpy_s(void* dest, size_t destMax, const void* src, size_t count);
