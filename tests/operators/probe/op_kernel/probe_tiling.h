@@ -1,0 +1,6 @@
+#pragma once
+
+struct ProbeTilingData {
+    float value;
+    int hasBias;
+};
