@@ -146,7 +146,13 @@ def test_confined_code_goes_through_the_launcher():
     [
         ("op_host", ", ge::FORMAT_ND})", "})", "operator-definition", "x.Format has 3 entries"),
         ("op_host", "context->SetBlockDim(cores)", "context->SetCores()", "compile-error", ""),
-        ("op_kernel", "GM_ADDR y, GM_ADDR z, GM_ADDR w", "GM_ADDR y, GM_ADDR w", "tiling-mismatch", ""),
+        (
+            "op_kernel",
+            "GM_ADDR y, GM_ADDR z, GM_ADDR w",
+            "GM_ADDR y, GM_ADDR w",
+            "tiling-mismatch",
+            "",
+        ),
         ("op_kernel", "zGm[offset]", "zGm[offset + 8]", "global-out-of-bounds", ""),
     ],
 )

@@ -22,7 +22,11 @@ needs_cmake = pytest.mark.skipif(not shutil.which("cmake"), reason="CMake is not
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("my operators") / "AddCustom"
     assert main(["op", "new", str(PROJECTS / "add_custom.json"), "-o", str(folder)]) == 0
-    for file in ("op_host/add_custom.cpp", "op_kernel/add_custom.cpp", "op_kernel/add_custom_tiling.h"):
+    for file in (
+        "op_host/add_custom.cpp",
+        "op_kernel/add_custom.cpp",
+        "op_kernel/add_custom_tiling.h",
+    ):
         shutil.copy(WORKED / file, folder / file)
     return folder
 
@@ -40,7 +44,9 @@ def torch():
 def shell(script, folder):
     """Runs under `ascendc-lab env`."""
     setup = f'set -e; eval "$({sys.executable} -m ascendc_lab env)"\n'
-    done = subprocess.run(["bash", "-c", setup + script], cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(
+        ["bash", "-c", setup + script], cwd=folder, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

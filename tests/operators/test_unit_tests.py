@@ -21,7 +21,12 @@ def test_a_good_operator_passes(capsys):
     "file, old, new, suite",
     [
         ("op_host/add_example_tiling.cpp", "= tileNum;", "= tileNum + 1;", "AddExampleTiling"),
-        ("op_host/add_example_infershape.cpp", "*context->GetInputShape(0)", "{8}", "AddExampleInferShape"),
+        (
+            "op_host/add_example_infershape.cpp",
+            "*context->GetInputShape(0)",
+            "{8}",
+            "AddExampleInferShape",
+        ),
         ("op_kernel/add_example.h", "AscendC::Add(", "AscendC::Sub(", "AddExampleKernel"),
     ],
 )

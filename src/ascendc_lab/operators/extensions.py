@@ -87,7 +87,9 @@ def import_extension(
     name = named[1]
     if name not in _modules or _modules[name][0] != path:
         # pybind11 keeps one module for each full name, so each build gets a name of its own.
-        spec = importlib.util.spec_from_file_location(f"build_{path.parent.parent.name}.{name}", path)
+        spec = importlib.util.spec_from_file_location(
+            f"build_{path.parent.parent.name}.{name}", path
+        )
         assert spec and spec.loader
         module = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)

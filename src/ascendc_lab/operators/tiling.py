@@ -83,22 +83,23 @@ class Tiling:
         rows = (f"  {name} = {value}" for name, value in self._rows())
         return "\n".join([self._headline(), *rows])
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+    def _repr_html_(self) -> str:
         cells = "".join(
             f'<span style="display:inline-block;margin-right:2em"><code>{escape(name)}</code> = '
             f"{escape(value)}</span>"
             for name, value in self._rows()
         )
-        html = f"<b>{escape(self._headline())}</b><div>{cells}</div>"
+        return f'<div class="tex2jax_ignore"><b>{escape(self._headline())}</b><br>{cells}</div>'
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
+        # A kernel that is not written yet has no picture, but its values are still worth seeing.
         try:
-            figure = self.plot()
-            html += (
-                f'<img alt="{escape(figure.description)}" width="{figure.screen_width()}" '
-                f'src="data:image/png;base64,{figure.bundle()[0]["image/png"]}">'
-            )
+            display(self.plot())
         except LabError as error:
-            html += f"<div><i>{escape(str(error).splitlines()[0])}</i></div>"
-        return {"text/plain": repr(self), "text/html": f'<div class="tex2jax_ignore">{html}</div>'}
+            print(str(error).splitlines()[0])
 
     def _headline(self) -> str:
         chosen = ", ".join(f"{name}={cpp}" for name, cpp in self.template_arguments.items())

@@ -56,15 +56,21 @@ def register_torch(target: Operator | Launch, name: str | None = None) -> Any:
 
 def _operator_schema(op: Prototype) -> str:
     if dynamic := [one.name for one in op.outputs if one.kind == "dynamic"]:
-        raise LabError(f"{op.name}.{dynamic[0]} is dynamic, so nothing says how many tensors it has.")
+        raise LabError(
+            f"{op.name}.{dynamic[0]} is dynamic, so nothing says how many tensors it has."
+        )
     parameters = [
-        f"Tensor(a{index}!) {one.name}" if op.is_in_place(one) else f"{_TENSORS[one.kind]} {one.name}"
+        f"Tensor(a{index}!) {one.name}"
+        if op.is_in_place(one)
+        else f"{_TENSORS[one.kind]} {one.name}"
         for index, one in enumerate(op.inputs)
     ]
     parameters += ["*"] * bool(op.attributes)
     # None stands for the operator's own default.
     parameters += [
-        f"{_ATTRIBUTES[one.type]} {one.name}" if one.required else f"{_ATTRIBUTES[one.type]}? {one.name}=None"
+        f"{_ATTRIBUTES[one.type]} {one.name}"
+        if one.required
+        else f"{_ATTRIBUTES[one.type]}? {one.name}=None"
         for one in op.attributes
     ]
     return f"({', '.join(parameters)}) -> ({', '.join(['Tensor'] * len(op.outputs))})"

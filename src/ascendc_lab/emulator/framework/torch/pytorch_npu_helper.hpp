@@ -11,17 +11,28 @@ namespace emu {
 
 inline aclDataType acl_type_of(at::ScalarType type) {
     switch (type) {
-        case at::kFloat: return ACL_FLOAT;
-        case at::kHalf: return ACL_FLOAT16;
-        case at::kBFloat16: return ACL_BF16;
-        case at::kDouble: return ACL_DOUBLE;
-        case at::kChar: return ACL_INT8;
-        case at::kShort: return ACL_INT16;
-        case at::kInt: return ACL_INT32;
-        case at::kLong: return ACL_INT64;
-        case at::kByte: return ACL_UINT8;
-        case at::kBool: return ACL_BOOL;
-        default: return ACL_DT_UNDEFINED;
+        case at::kFloat:
+            return ACL_FLOAT;
+        case at::kHalf:
+            return ACL_FLOAT16;
+        case at::kBFloat16:
+            return ACL_BF16;
+        case at::kDouble:
+            return ACL_DOUBLE;
+        case at::kChar:
+            return ACL_INT8;
+        case at::kShort:
+            return ACL_INT16;
+        case at::kInt:
+            return ACL_INT32;
+        case at::kLong:
+            return ACL_INT64;
+        case at::kByte:
+            return ACL_UINT8;
+        case at::kBool:
+            return ACL_BOOL;
+        default:
+            return ACL_DT_UNDEFINED;
     }
 }
 
