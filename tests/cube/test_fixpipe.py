@@ -96,7 +96,12 @@ def test_nz_output_with_and_without_channel_split(move, splits, n, width):
 @pytest.mark.parametrize("route", [DIRECT, THROUGH_L1])
 def test_bytes_merge_into_strips_of_32_but_for_an_odd_last_one(move, route):
     out = lab.empty(32 * 80, np.int8)
-    settings = {"mode": Mode.VREQ8, "words": [word(1 / 64, flags=SIGNED)] * 80, "toNd": 0, "dstStride": 32}
+    settings = {
+        "mode": Mode.VREQ8,
+        "words": [word(1 / 64, flags=SIGNED)] * 80,
+        "toNd": 0,
+        "dstStride": 32,
+    }
     expected = np.rint(move(np.int8, out, 32, 80, route, **settings) / 64).clip(-128, 127)
     assert_array_equal(out, np.concatenate([nz(expected[:, :64], 32), expected[:, 64:].ravel()]))
 

@@ -1,3 +1,4 @@
+import subprocess
 from pathlib import Path
 
 import ml_dtypes
@@ -64,6 +65,21 @@ def test_hf32_keeps_eleven_fraction_bits(kernels, to_zero, expected):
     a = np.float32([1 + np.array([0.25, 0.5, 1.5, 0.75]) / 2**11] * 2)
     c = multiply(kernels["of_hf32"], a, np.eye(4, dtype=np.float32), to_zero)
     assert_array_equal((c[0] - 1) * 2**11, expected)
+
+
+def test_saturation_mode_leaves_no_infinity_or_nan(kernels):
+    a, halves = np.float32([[3e38], [-1e5], [np.nan]]), lab.empty((3, 1), np.float16)
+    c = multiply(kernels["saturating"], a, np.float32([[2]]), halves)
+    assert_array_equal(c[:, 0], [np.finfo(np.float32).max, -2e5, 0])
+    assert_array_equal(halves[:, 0], [65504, -65504, 0])
+
+
+def test_the_portable_inner_loop_gives_the_same_bits(tmp_path):
+    runtime = Path(lab.__file__).parent / "emulator" / "runtime"
+    sources = [Path(__file__).with_name("same_bits.cpp"), runtime / "cube" / "product.cpp"]
+    program = tmp_path / "same_bits"
+    subprocess.run(["c++", "-std=c++17", "-O2", "-I", runtime, *sources, "-o", program], check=True)
+    subprocess.run([program], check=True)
 
 
 def test_sparse_weights_meet_the_elements_that_their_indices_choose(kernels):

@@ -129,13 +129,15 @@ private:
 
     void locate_pixels(const ImageLoad& params, const Image& image, uint32_t filter_w,
                        uint32_t filter_h) {
-        // The chip takes a stride or dilation of 0 as 1.
-        const int64_t stride_w = std::max<int>(params.strideW.checked("strideW", 6), 1);
-        const int64_t stride_h = std::max<int>(params.strideH.checked("strideH", 6), 1);
-        const int64_t dilation_w =
-            std::max<int>(params.dilationFilterW.checked("dilationFilterW"), 1);
-        const int64_t dilation_h =
-            std::max<int>(params.dilationFilterH.checked("dilationFilterH"), 1);
+        const int64_t stride_w = params.strideW.checked("strideW", 6);
+        const int64_t stride_h = params.strideH.checked("strideH", 6);
+        const int64_t dilation_w = params.dilationFilterW.checked("dilationFilterW");
+        const int64_t dilation_h = params.dilationFilterH.checked("dilationFilterH");
+        // The reference allows these and does not say what they mean.
+        if (stride_w == 0 || stride_h == 0 || (dilation_w == 0 && filter_w > 1) ||
+            (dilation_h == 0 && filter_h > 1)) {
+            unsupported(say("LoadData with a stride or dilation of 0"));
+        }
         const int64_t slack_w =
             image.width + image.left + image.right - 1 - (filter_w - 1) * dilation_w;
         const int64_t slack_h =
@@ -215,6 +217,12 @@ void load_image(const Tensor& dst, const Tensor& src, const ImageLoad& params) {
     const auto& registers = core().state<ImageRegisters>();
     const Unfolding matrix(params, registers, src.dtype);
     if (matrix.rows() == 0 || matrix.strips() == 0) return;
+
+    if (registers.repeats_along_columns && registers.repeats > 1 && !transposes &&
+        matrix.rows() > kFractalRows) {
+        // The reference leaves open whether the repeats then lie side by side or one after another.
+        unsupported(say("LoadData that repeats along K with mExtension above 16"));
+    }
 
     Placement placement{matrix.rows(), matrix.strips(), to_l0b, transposes,
                         bits_of(src.dtype) == 32};

@@ -9,6 +9,7 @@
 #include "core/core.h"
 #include "cube/fractal.h"
 #include "cube/product.h"
+#include "cube/quantise.h"
 #include "cube/sparse.h"
 #include "cube/unit_flags.h"
 #include "emu/finding.h"
@@ -233,6 +234,11 @@ void issue_mmad(const Tensor& dst, const Tensor& a, const Tensor& b, const Tenso
         if (!from_sums)
             start_sums(product, from_bias ? world.data(table) : nullptr, world.data(dst));
         accumulate(product, world.data(a), world.data(b), world.data(dst));
+        if (dst.dtype != DType::Float || !saturates_floats()) return;
+        sums.for_each_run(0, [&](uint64_t begin, uint64_t end) {
+            saturate(world.data<float>(dst.plus_bytes(begin)), (end - begin) / sizeof(float),
+                     dst.dtype);
+        });
     });
     unit_flags.finish();
 }

@@ -1,11 +1,13 @@
 #include "cube/quantise.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstring>
 
 #include "emu/finding.h"
 #include "vector/convert.h"
+#include "vector/modes.h"
 
 namespace emu {
 namespace {
@@ -50,6 +52,17 @@ constexpr const char* kModeNames[] = {"NoQuant",      "F322F16", "F322BF16",
 
 }  // namespace
 
+bool saturates_floats() { return vec::saturates(AscendC::SaturationMode::FLOAT); }
+
+void saturate(float* values, uint64_t count, DType target) {
+    const float largest = target == DType::Half       ? 65504.0f
+                          : target == DType::BFloat16 ? 0x1.fep127f
+                                                      : FLT_MAX;
+    for (float* value = values; value < values + count; ++value) {
+        *value = std::isnan(*value) ? 0 : std::clamp(*value, -largest, largest);
+    }
+}
+
 void Conversion::check() const {
     const QuantMode_t fitting = scalar_mode_for(from, to);
     if (mode == fitting || (quantises_by_column(mode) && mode == fitting + 1)) return;
@@ -87,6 +100,7 @@ void Conversion::apply(const uint8_t* sums, uint32_t rows, const uint64_t* colum
             if (to != DType::Half) results[column] = quantiser.to_byte(values[column]);
         }
         if (mode == NoQuant) std::memcpy(results, bits, sizeof bits);
+        if (saturates) saturate(values, kColumns, to);
         if (to == DType::Half) from_float(values, reinterpret_cast<half*>(results), kColumns);
         if (to == DType::BFloat16)
             from_float(values, reinterpret_cast<bfloat16_t*>(results), kColumns);

@@ -11,11 +11,16 @@ constexpr bool quantises_by_column(QuantMode_t mode) {
     return mode == VDEQF16 || mode == VQF322B8_PRE || mode == VREQ8;
 }
 
+// The core's saturation mode, in which infinities become the largest finite values and NaN zero.
+bool saturates_floats();
+void saturate(float* values, uint64_t count, DType target);
+
 struct Conversion {
     DType from, to;
     QuantMode_t mode;
     bool relu;
     uint64_t scalar_word;
+    bool saturates = saturates_floats();
 
     // Ends the launch unless the mode turns `from` into `to`.
     void check() const;

@@ -1,0 +1,48 @@
+"""What code in CATLASS's style needs beyond the documented API, and what is refused by name."""
+
+import pytest
+
+import ascendc_lab as lab
+
+HOST_PROGRAM = """
+#include <algorithm>
+#include <cstdio>
+#include "kernel_operator.h"
+#include "opdev/bfloat16.h"
+#include "opdev/fp16_t.h"
+
+static_assert(AscendC::SizeOfBits<int4b_t>::value == 4 && AscendC::SizeOfBits<half>::value == 16);
+static_assert(min(3u, 2ul) == 2 && max(3, 2.5f) == 3);
+using namespace std;
+static_assert(min(3, 2) == 2);
+
+int main() {
+    const op::fp16_t a = 2048, one = 1;
+    const op::bfloat16 b = 256;
+    printf("%g %g %g %g", float(a + one), a + 1.0f, float(b + op::bfloat16(1)), float(-a / a));
+}
+"""
+
+
+def test_host_floats_round_to_their_own_precision():
+    assert lab.compile(HOST_PROGRAM).run().stdout == "2048 2049 256 -1"
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "name"),
+    [
+        ("LoadData(x, x, LoadData2DParamsV2{})", "unsupported", "LoadData2DParamsV2"),
+        ("LoadDataWithStride(x, x, 0)", "unsupported", "LoadDataWithStride"),
+        ("DataCopy(x, x, Nd2NzParams{})", "unsupported", "UB to L1"),
+        ("Mmad(x, x, x, MmadParams{})", "unsupported-dtype", "Mmad"),
+    ],
+)
+def test_refusals_name_what_is_missing(call, kind, name):
+    source = f"""#include "kernel_operator.h"
+    using namespace AscendC;
+    __global__ __cube__ void k() {{ LocalTensor<half> x; {call}; }}"""
+    with pytest.raises(lab.CompileError) as caught:
+        lab.compile(source)
+    (finding,) = caught.value.findings
+    assert (finding.kind, finding.line) == (kind, 3)
+    assert name in finding.message
