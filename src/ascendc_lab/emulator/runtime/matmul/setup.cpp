@@ -145,11 +145,12 @@ void check_tiling(const TCubeTiling& t, const Spec& spec) {
 void check_transpose(const MatrixType& type, Side side, bool transposed) {
     const char* name = side == Side::A ? "A" : "B";
     if (transposed && !type.transposable) {
-        setup_fault(
-            say("{} is given as transposed, but its MatmulType does not declare that", name),
-            say("add true after the element type in the MatmulType of {}, and in the "
-                "host's Set{}Type",
-                name, name));
+        Finding("matmul-setup",
+                say("{} is given as transposed, but its MatmulType does not declare that", name))
+            .fix(say("add true after the element type in the MatmulType of {}, and in the host's "
+                     "Set{}Type",
+                     name, name))
+            .error();
     }
     if (!transposed && type.transposable && bits_of(type.dtype) != 16) {
         setup_fault(say("{} is declared as transposed but not given so; only half and bfloat16_t "
