@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from tqdm import tqdm
 
 from ascendc_lab import limits
 from ascendc_lab.errors import LabError
@@ -55,6 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    tqdm.monitor_interval = 0  # no thread may run while workers are forked
     with (
         jobs.speaking(args.language or current_language()),
         intake.open_uploads(args.submissions, skip=args.out) as uploads,

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ascendc_lab import limits
 from ascendc_lab.locations import course_root
-from ascendc_lab.toolchain.cache import cache_folder, cached, file_digest
+from ascendc_lab.toolchain.cache import cache_folder, cached, file_digest, mark_used
 from ascendc_lab.toolchain.compiler import find_compiler
 from ascendc_lab.toolchain.processes import Access, run_child
 
@@ -46,36 +46,43 @@ class Confinement:
         return available_guards() if self.guards is None else self.guards
 
     def __call__(self, command: Sequence[str], access: Access) -> list[str]:
-        on_device = self.toolkit is not None and access.role == "program"
-        system = [*map(Path, _SYSTEM), *_compiler_prefixes()]
-        write = [*access.write, Path("/dev/null")]
-        if self.toolkit:
-            system += [self.toolkit, *map(Path, _DRIVER)]
-        if on_device:
-            write += [path for pattern in _DEVICES for path in Path("/dev").glob(pattern)]
-        course = [
-            course_root() / name for name in ("exercises", "solutions", "kernels", "chapters")
-        ]
-        hidden = tuple(path.resolve() for path in (*self.hidden, *course, cache_folder()))
-        read = [*_all_but(tuple(system), hidden), *access.read]
-
-        cpu = _COMPILER_CPU_SECONDS if access.role == "compiler" else _PROGRAM_CPU_SECONDS
-        options = [
-            ("--role", "device" if on_device else access.role),
-            # A driver reserves far more address space than it uses.
-            ("--data" if on_device else "--address-space", self.memory_bytes),
-            ("--file-size", self.memory_bytes // 4),
-            ("--cpu", cpu),
-            ("--core", 0),
-            *(("--keep", prefix) for prefix in _VARIABLES),
-            *(("--guard", guard) for guard in self.active_guards()),
-            *(("--read", path) for path in read),
-            *(("--write", path) for path in write),
-        ]
-        words = [str(_launcher()), *(str(word) for pair in options for word in pair), "--"]
+        options, read, write = _standing_rules(self, access.role)
+        read, write = [*read, *map(str, access.read)], [*write, *map(str, access.write)]
+        launcher = str(_launcher())
+        mark_used(_launcher().parent)  # or a long run could see it pruned
+        words = [launcher, *options, *_each("--read", read), *_each("--write", write), "--"]
         if "bubblewrap" in self.active_guards():
-            words = [*_bubblewrap([*read, _launcher()], write), *words]
+            words = [*_bubblewrap([*read, launcher], write), *words]
         return [*words, *command]
+
+
+@cache
+def _standing_rules(confinement: Confinement, role: str) -> tuple[list[str], list[str], list[str]]:
+    """The options, readable paths and writable paths that every command of a role gets."""
+    on_device = confinement.toolkit is not None and role == "program"
+    system = [*map(Path, _SYSTEM), *_compiler_prefixes()]
+    write = ["/dev/null"]
+    if confinement.toolkit:
+        system += [confinement.toolkit, *map(Path, _DRIVER)]
+    if on_device:
+        write += [str(path) for pattern in _DEVICES for path in Path("/dev").glob(pattern)]
+    course = [course_root() / name for name in ("exercises", "solutions", "kernels", "chapters")]
+    hidden = [path.resolve() for path in (*confinement.hidden, *course, cache_folder())]
+    cpu = _COMPILER_CPU_SECONDS if role == "compiler" else _PROGRAM_CPU_SECONDS
+    options = [
+        *("--role", "device" if on_device else role),
+        # A driver reserves far more address space than it uses.
+        *("--data" if on_device else "--address-space", str(confinement.memory_bytes)),
+        *("--file-size", str(confinement.memory_bytes // 4)),
+        *("--cpu", str(cpu), "--core", "0"),
+        *_each("--keep", _VARIABLES),
+        *_each("--guard", confinement.active_guards()),
+    ]
+    return options, list(map(str, _all_but(system, hidden))), write
+
+
+def _each(option: str, values: Iterable[str]) -> list[str]:
+    return [word for value in values for word in (option, value)]
 
 
 @cache
@@ -122,8 +129,7 @@ def _compiler_prefixes() -> list[Path]:
     return sorted(path for prefix in prefixes for one in patterns for path in prefix.glob(one))
 
 
-@cache
-def _all_but(paths: tuple[Path, ...], hidden: tuple[Path, ...]) -> list[Path]:
+def _all_but(paths: Sequence[Path], hidden: Sequence[Path]) -> list[Path]:
     def cover(path: Path) -> Iterator[Path]:
         real = path.resolve()
         if not real.exists() or any(real.is_relative_to(secret) for secret in hidden):
@@ -139,9 +145,9 @@ def _all_but(paths: tuple[Path, ...], hidden: tuple[Path, ...]) -> list[Path]:
     return [allowed for path in paths for allowed in cover(path)]
 
 
-def _bubblewrap(read: Iterable[Path], write: Iterable[Path]) -> list[str]:
+def _bubblewrap(read: Iterable[str], write: Iterable[str]) -> list[str]:
     words = ["bwrap", "--unshare-all", "--die-with-parent"]
     for option, paths in (("--ro-bind-try", read), ("--bind-try", write)):
-        for path in map(str, paths):
+        for path in paths:
             words += ["--dev-bind-try" if path.startswith("/dev/") else option, path, path]
     return [*words, "--remount-ro", "/"]

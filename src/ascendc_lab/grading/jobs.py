@@ -7,6 +7,7 @@ import json
 import multiprocessing
 import os
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -77,7 +78,9 @@ def run_locally(
     if workers == 1:
         yield from ((task, work(task)) for task in tasks)
         return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    # A forked worker need not repeat the imports, which cost as much as several answers.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(workers, context, _follow_parent)
     try:
         yield from _stream(lambda task: pool.submit(work, task), tasks, lambda: 2 * workers)
     except BrokenProcessPool as error:
