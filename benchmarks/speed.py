@@ -1,0 +1,206 @@
+"""Prints the table of docs/performance.md: python benchmarks/speed.py [ROW ...]
+
+Each ratio is of medians, with the two sides taking turns. Launches are profiled, so the checker
+and the timing model are both on.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+import ascendc_lab as lab
+from ascendc_lab.emulator.libraries import runtime_library
+
+SOURCE = Path(__file__).with_name("speed.asc")
+GEMM = Path(__file__).parents[1] / "kernels/gemm/gemm.asc"
+HELLO = """#include <iostream>
+#include <vector>
+int main() { std::vector<int> v(3); std::cout << v.size() << std::endl; }
+"""
+Work = Callable[[], object]
+RNG = np.random.default_rng(0)
+
+
+def timed(work: Work) -> tuple[float, float]:
+    """Wall seconds, and CPU seconds of this process and its children."""
+
+    def cpu() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    started = time.perf_counter(), cpu()
+    work()
+    return time.perf_counter() - started[0], cpu() - started[1]
+
+
+def compare(title: str, ours: Work, beside: str, theirs: Work, target: float) -> None:
+    ours(), theirs()
+    rounds = np.array([(timed(ours), timed(theirs)) for _ in range(7)])
+    (wall, cpu), (their_wall, their_cpu) = np.median(rounds, axis=0)
+    print(
+        f"| {title} | {wall:.3f} s | {beside} | {their_wall:.3f} s "
+        f"| {wall / their_wall:.2f}× | {cpu / their_cpu:.2f}× | {target:g}× |",
+        flush=True,
+    )
+
+
+def hello_world() -> None:
+    with TemporaryDirectory() as folder:
+        Path(folder, "hello.cpp").write_text(HELLO)
+        subprocess.run(["g++", "-O2", "hello.cpp"], cwd=folder, check=True)
+
+
+def halves(*shape: int) -> Any:
+    return RNG.random(shape, np.float32).astype(np.float16)
+
+
+def adding(count: int, tile: int, source: Callable[[], Any] | None = None) -> tuple[Work, Work]:
+    x, y = halves(count), halves(count)
+    cached = lab.compile(SOURCE, "emulator")
+
+    def launch() -> Any:
+        program = lab.compile(source(), "emulator") if source else cached
+        z = lab.empty(count, np.float16)
+        program.kernels["add"][8].profile(x, y, z, count, tile)
+        return z
+
+    assert np.array_equal(launch(), x + y)
+    return launch, lambda: x + y
+
+
+def edit() -> None:
+    launch, _ = adding(2**14, 2048, lambda: f"{SOURCE.read_text()}// {time.time_ns()}")
+    compare("Edit, compile, launch", launch, "`g++ -O2` hello-world", hello_world, 1)
+
+
+def launch() -> None:
+    cached, _ = adding(2**14, 2048)
+    compare("Launch on 16K elements", cached, "`g++ -O2` hello-world", hello_world, 0.05)
+
+
+def add() -> None:
+    ours, numpy = adding(2**24, 4096)
+    compare("half Add, 16M elements", ours, "NumPy `x + y`", numpy, 3)
+
+
+def matmul() -> None:
+    size = 2048
+    a, b = halves(size, size), halves(size, size)
+    wide_a, wide_b = a.astype(np.float32), b.astype(np.float32)
+    gemm = lab.compile(GEMM, "emulator").kernels["gemm"]
+
+    def multiply() -> Any:
+        c = lab.empty((size, size), np.float16)
+        gemm[24].profile(a, b, c, size, size, size)
+        return c
+
+    np.testing.assert_allclose(multiply(), wide_a @ wide_b, rtol=1e-3)
+    compare("half matmul, 2048³", multiply, "NumPy float32 `@`", lambda: wide_a @ wide_b, 10)
+
+
+def scaling() -> None:
+    small, large = adding(2**22, 4096)[0], adding(10 * 2**22, 4096)[0]
+    compare("half Add, 42M elements", large, "a tenth of them", small, 11)
+
+
+def checker() -> None:
+    checked, _ = adding(2**24, 4096)
+
+    def unchecked() -> None:
+        with patch.dict(os.environ, ASCENDC_LAB_CHECK="0"):
+            checked()
+
+    compare("half Add, 16M elements", checked, "without the checker", unchecked, 2)
+
+
+def memory() -> None:
+    """Chapter 9's largest case has one input and one output of 497 MB."""
+    count = 497_000_000 // 2 // 2**15 * 2**15
+    kernel = lab.compile(SOURCE, "emulator").kernels["add"]
+    x = np.ones(count, np.float16)
+    with sampling_memory() as samples:
+        z = lab.empty(count, np.float16)
+        kernel[8].profile(x, x, z, count, 4096)
+    assert z[0] == z[-1] == 2
+    peak, data = max(samples), x.nbytes + z.nbytes
+    print(
+        f"| Peak memory, 497 MB a tensor | {peak / 1e6:.0f} MB | its input and output "
+        f"| {data / 1e6:.0f} MB | {peak / data:.2f}× | | 3× |"
+    )
+
+
+@contextmanager
+def sampling_memory() -> Iterator[list[int]]:
+    """Every 5 ms, on Linux: our private pages, our children's, and the memory that we share."""
+
+    def in_use() -> int:
+        own = Path("/proc/self")
+        children = " ".join(file.read_text() for file in own.glob("task/*/children")).split()
+        total = 0
+        for process in (own, *(Path("/proc", child) for child in children)):
+            total += 1024 * int((process / "status").read_text().split("RssAnon:")[1].split()[0])
+        shared = [one for one in own.glob("fd/*") if "memfd:" in os.path.realpath(one)]
+        return total + sum(512 * one.stat().st_blocks for one in shared)
+
+    def sample() -> None:
+        while not done.wait(0.005):
+            with suppress(OSError, IndexError):  # a child may end as we look
+                samples.append(in_use())
+
+    samples: list[int] = []
+    done = threading.Event()
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    try:
+        yield samples
+    finally:
+        done.set()
+        sampler.join()
+
+
+def start() -> None:
+    code = (
+        "import time, IPython; shell = IPython.InteractiveShell(); started = time.perf_counter(); "
+        "shell.run_line_magic('load_ext', 'ascendc_lab'); print(time.perf_counter() - started)"
+    )
+    seconds = [float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(3)]
+    print(f"| `%load_ext` | {median(seconds):.3f} s | | | | | |")
+
+
+def runtime() -> None:
+    with TemporaryDirectory() as cold, patch.dict(os.environ, ASCENDC_LAB_CACHE=cold):
+        wall, cpu = timed(runtime_library)
+    print(f"| Runtime build, once | {wall:.0f} s ({cpu:.0f} s of CPU) | | | | | 60 s |")
+
+
+def main() -> None:
+    every = (edit, launch, add, matmul, scaling, checker, memory, start, runtime)
+    rows = {row.__name__: row for row in every}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(rows))
+    names = parser.parse_args().rows or list(rows)
+    if unknown := set(names) - set(rows):
+        parser.error(f"no such row: {', '.join(unknown)}")
+    print("| Work | Ours | Beside | Theirs | Ratio | Ratio of CPU time | Target |")
+    print("|---|---|---|---|---|---|---|")
+    for name in names:
+        rows[name]()
+
+
+if __name__ == "__main__":
+    main()
