@@ -36,6 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             import_module(f"{__name__}.{name}").add_arguments(command)
     split = words.index("--") if words[:1] in (["run"], ["start"]) and "--" in words else len(words)
     args = parser.parse_args(words[:split], argparse.Namespace(passed_on=words[split + 1 :]))
+    # As an exception, a request to stop also ends our child processes.
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         return int(import_module(f"{__name__}.{words[0]}").run(args))
     except (LabError, OSError) as error:
@@ -43,3 +45,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+    finally:
+        signal.signal(signal.SIGTERM, previous)

@@ -6,7 +6,6 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from ascendc_lab.errors import LabError
 from ascendc_lab.operators.scaffold import new_project
 
 
@@ -19,10 +18,6 @@ def run(words: Sequence[str]) -> int:
     parser.add_argument("-out", "--output", type=Path, default=Path())
     parser.add_argument("-f", "--framework", choices=["aclnn"], help="no framework plug-ins")
     options = parser.parse_args(words)
-    chip = options.compute_unit.lower().removeprefix("ai_core-")
-    families = [family for family in ("ascend910b", "ascend910_93") if chip.startswith(family)]
-    if not families:
-        raise LabError(f"-c {options.compute_unit}: use ai_core-ascend910b1 or another A2/A3 chip")
-    new_project(options.input, options.output, layout="project", soc=families[0])
+    new_project(options.input, options.output, layout="project", soc=options.compute_unit)
     print(f"[INFO] Generation completed in {options.output}.")
     return 0

@@ -13,12 +13,14 @@ from ascendc_lab.backends.cann_toolkit import EMULATOR_MARK
 from ascendc_lab.emulator.libraries import INCLUDE, runtime_library
 from ascendc_lab.toolchain import cache
 
+# The module that each command runs, and its first arguments.
 COMMANDS = {
-    "bisheng": "bisheng",
-    "msopgen": "msopgen",
-    "msopprof": "msprof op",
-    "msprof": "msprof",
-    "npu-smi": "npu-smi",
+    "ascendc-lab": "ascendc_lab",
+    "bisheng": "ascendc_lab.fronts bisheng",
+    "msopgen": "ascendc_lab.fronts msopgen",
+    "msopprof": "ascendc_lab.fronts msprof op",
+    "msprof": "ascendc_lab.fronts msprof",
+    "npu-smi": "ascendc_lab.fronts npu-smi",
 }
 # CANN's libraries that builds name. The emulator's runtime stands for each.
 LIBRARIES = (
@@ -27,6 +29,7 @@ LIBRARIES = (
     "ascendcl",
     "c_sec",
     "graph_base",
+    "nnopbase",
     "platform",
     "register",
     "runtime",
@@ -62,8 +65,7 @@ def _script(command: str) -> str:
     folder = shlex.quote(str(cache.PACKAGE.parent))
     # The package is named by its place, so that a front runs the install that made it.
     code = (
-        "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); "
-        'runpy.run_module("ascendc_lab.fronts")'
+        "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); runpy.run_module(sys.argv.pop(1))"
     )
     return f'#!/bin/sh\nexec {python} -P -c {shlex.quote(code)} {folder} {command} "$@"\n'
 
@@ -73,6 +75,7 @@ def _set_env(root: Path) -> str:
         return shlex.quote(str(root.joinpath(*parts)))
 
     lines = [f"export {name}={quoted()}" for name in ("ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME")]
+    lines.append(f"export ASCEND_OPP_PATH={quoted('opp')}")
     lines.append(f"export ASC_DIR={quoted('lib64/cmake')}")
     # Each goes last, so that nothing of a real CANN is ever shadowed.
     searched = {"PATH": "bin", "LIBRARY_PATH": "lib64", "LD_LIBRARY_PATH": "lib64"}
@@ -87,6 +90,8 @@ def _lay_out(folder: Path, root: Path, scripts: dict[str, str]) -> None:
     (folder / "bin").mkdir(parents=True)
     (folder / EMULATOR_MARK).write_text("This folder is ascendc-lab's emulator, not CANN.\n")
     (folder / "set_env.sh").write_text(_set_env(root), encoding="utf-8")
+    (folder / "opp").mkdir()
+    (folder / "operators").symlink_to(cache.PACKAGE / "operators")
     (folder / "include").symlink_to(INCLUDE)
     (folder / "cann").symlink_to(".")  # for `source $install_path/cann/set_env.sh`
     for name, script in scripts.items():

@@ -18,7 +18,7 @@ from ascendc_lab.program.arguments import match_values
 from ascendc_lab.program.host_code import Instance
 from ascendc_lab.program.launcher import Launcher
 from ascendc_lab.program.run import Run
-from ascendc_lab.program.types import c_name, describe_value
+from ascendc_lab.program.types import Type, c_name, describe_value
 from ascendc_lab.source.kernels import Parameter
 
 if TYPE_CHECKING:
@@ -37,6 +37,10 @@ class Kernel:
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         return self._instance.definition.parameters
+
+    def parameter_types(self) -> list[Type]:
+        launcher = self._launcher_for(self._instance)
+        return launcher.parameter_types(self._instance, limits.LAUNCH_SECONDS)
 
     def specialize(self, *arguments: Any) -> Kernel:
         """Fixes the template arguments: NumPy types, integers, booleans or C++ text."""

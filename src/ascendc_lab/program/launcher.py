@@ -40,14 +40,14 @@ class Launcher(Executable):
     def __init__(self, backend: Backend, target: Target, instances: Sequence[Instance]) -> None:
         super().__init__(backend, target)
         self._instances = list(instances)
-        self._types: list[list[Type]] | None = None
+        self._types: list[list[Type]] = []
 
     def launch(
         self, instance: Instance, blocks: int, values: Sequence[Any], invocation: Invocation
     ) -> tuple[Run, Outcome]:
         index = self._instances.index(instance)
         parameters = instance.definition.parameters
-        arguments = convert(parameters, self._parameter_types(invocation)[index], values)
+        arguments = convert(parameters, self.parameter_types(instance, invocation.timeout), values)
         arrays = {
             parameter.name: argument.array
             for parameter, argument in zip(parameters, arguments, strict=True)
@@ -73,22 +73,25 @@ class Launcher(Executable):
         run = Run.of(instance.name, self.backend, outcome, blocks=blocks, arrays=arrays)
         return conclude(run), outcome
 
-    def _parameter_types(self, invocation: Invocation) -> list[list[Type]]:
-        if self._types is None:
-            outcome = self.run(Invocation(timeout=invocation.timeout))
-            if not outcome.failed:
-                try:
-                    kernels = json.loads(outcome.stdout.splitlines()[-1])[:-1]
-                    self._types = [list(map(read_type, types[:-1])) for types in kernels]
-                    counts = [len(one.definition.parameters) for one in self._instances]
-                    if counts == list(map(len, self._types)):
-                        return self._types
-                except (ValueError, LookupError, TypeError, RecursionError):
-                    pass
-                outcome.findings.extend(_unfinished(outcome, False, 0, ""))
-            self._types = None
-            conclude(Run.of(self._instances[0].name, self.backend, outcome))
-        return self._types or []
+    def parameter_types(self, instance: Instance, timeout: float | None) -> list[Type]:
+        if not self._types:
+            outcome = self.run(Invocation(timeout=timeout))
+            self._types = self._read_types(outcome.stdout)
+            if not self._types:
+                if not outcome.failed:
+                    outcome.findings.extend(_unfinished(outcome, False, 0, ""))
+                conclude(Run.of(instance.name, self.backend, outcome))
+        return self._types[self._instances.index(instance)]
+
+    def _read_types(self, printed: str) -> list[list[Type]]:
+        """Nothing if the learner's code, which runs before `main`, spoilt the description."""
+        try:
+            kernels = json.loads(printed.splitlines()[-1])[:-1]
+            types = [list(map(read_type, parameters[:-1])) for parameters in kernels]
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return []
+        counts = [len(instance.definition.parameters) for instance in self._instances]
+        return types if counts == list(map(len, types)) else []
 
 
 def _unfinished(outcome: Outcome, finished: bool, error: int, call: str) -> list[Finding]:

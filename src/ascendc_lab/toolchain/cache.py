@@ -171,7 +171,7 @@ def _digest_as_built(path: Path, started: int) -> str:
     """A file that was edited during the build gets a digest that nothing will match."""
     with suppress(OSError):
         digest = file_digest(path)
-        if path.stat().st_ctime_ns <= started:
+        if not started < path.stat().st_ctime_ns <= time.time_ns():
             return digest
     return f"edited after {started}"
 

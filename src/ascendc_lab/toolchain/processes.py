@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import resource
 import selectors
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -83,12 +85,13 @@ def run_child(
             stdin=stdin or (None if echo else subprocess.DEVNULL),
             stdout=None if echo else subprocess.PIPE,
             stderr=None if echo else subprocess.PIPE,
-            start_new_session=True,
+            start_new_session=not echo,  # with `echo` it needs our terminal
         )
     except (OSError, ValueError) as error:
         raise LabError(f"Could not start {words[0]}: {error}") from error
     with child:
         try:
+            _limit_orphan(child, timeout)
             ending, stdout, stderr = _collect(child, timeout, output_bytes)
             if ending != "exit":
                 _signal_group(child, signal.SIGTERM)
@@ -131,6 +134,16 @@ def _collect(
                 return "timeout", stdout, stderr
 
 
+def _limit_orphan(child: subprocess.Popen[bytes], timeout: float | None) -> None:
+    """If we are killed outright, the system still ends a child that loops for ever."""
+    if sys.platform == "linux" and timeout is not None:
+        with suppress(OSError, ValueError, OverflowError):
+            seconds = int((timeout + _GRACE_SECONDS + 1) * (os.cpu_count() or 1))
+            resource.prlimit(child.pid, resource.RLIMIT_CPU, (seconds, seconds))
+
+
 def _signal_group(child: subprocess.Popen[bytes], number: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
+    try:
         os.killpg(child.pid, number)
+    except (ProcessLookupError, PermissionError):
+        child.send_signal(number)  # it leads no group

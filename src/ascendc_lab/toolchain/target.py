@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -54,8 +55,8 @@ class Target:
         lines = (self._text_of(file) or "").split("\n")
         code = lines[line - 1] if 0 < line <= len(lines) else ""
         code = code.encode(errors="surrogateescape").decode(errors="replace")
-        path = Path(file)
-        for folder in self.folders:
+        path = Path(os.path.normpath(file))
+        for folder in map(os.path.normpath, self.folders):
             if path.is_relative_to(folder):
                 return Label(str(path.relative_to(folder)), line, code)
         return Label(path.name if path.is_absolute() else file, line, code)

@@ -111,9 +111,14 @@ void launch() {
     // A device that faulted gives nothing back. The emulator does, for pictures of the mistake.
     check(status, "aclrtSynchronizeStream");
 #endif
-    for (size_t i = 0; i < header->buffers; ++i) {
-        download(buffers[i], allocations[i]);
-        CHECK(aclrtFree, allocations[i]);
+    // Inputs are freed before outputs are stored, which lowers the peak of memory.
+    for (const bool outputs : {false, true}) {
+        for (size_t i = 0; i < header->buffers; ++i) {
+            if (outputs != (buffers[i].is_empty != 0)) continue;
+            // A second run is a profiler's, whose replays spoil the results.
+            if (!header->finished) download(buffers[i], allocations[i]);
+            CHECK(aclrtFree, allocations[i]);
+        }
     }
     check(status, "aclrtSynchronizeStream");
     CHECK(aclrtDestroyStream, stream);
