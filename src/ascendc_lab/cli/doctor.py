@@ -15,10 +15,13 @@ import numpy as np
 
 from ascendc_lab.backends import choose_backend
 from ascendc_lab.backends.cann_toolkit import find_device, find_toolkit
+from ascendc_lab.cli.device_report import write_device_report
 from ascendc_lab.errors import LabError
+from ascendc_lab.grading.catalog import Catalog
+from ascendc_lab.operators.unit_tests import find_googletest
 from ascendc_lab.program import compile, empty
 from ascendc_lab.toolchain.cache import cache_folder
-from ascendc_lab.toolchain.compiler import BuildFailed, find_compiler
+from ascendc_lab.toolchain.compiler import find_compiler
 
 _KERNEL = """#include "kernel_operator.h"
 using namespace AscendC;
@@ -41,12 +44,19 @@ __global__ __vector__ void twice(GM_ADDR x, GM_ADDR y) {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    pass
+    parser.add_argument(
+        "--full",
+        nargs="*",
+        metavar="EXERCISE",
+        help="also run the solutions (default: all) on CANN and on the emulator, and compare",
+    )
+    parser.add_argument("--out", type=Path, default=Path("device-report.md"), help="for --full")
 
 
 def run(args: argparse.Namespace) -> int:
     machine = f"{platform.system()} {platform.machine()}"
-    print(f"ascendc-lab {version('ascendc-lab')}, Python {platform.python_version()}, {machine}\n")
+    lines = [f"ascendc-lab {version('ascendc-lab')}, Python {platform.python_version()}, {machine}"]
+    print(lines[0], end="\n\n")
     checks: dict[str, Callable[[], str]] = {
         "Compiler": _compiler,
         "Cache": _cache,
@@ -65,8 +75,15 @@ def run(args: argparse.Namespace) -> int:
         except (LabError, OSError) as error:
             result = "FAILED, see below"
             faults.append(str(error))
-        print(f"{title:12}{result}", flush=True)
+        lines.append(f"{title:12}{result}")
+        print(lines[-1], flush=True)
     print("", *dict.fromkeys(faults or ["Everything the course needs is in place."]), sep="\n")
+    if args.full is not None:
+        catalog = Catalog()
+        exercises = catalog.select(args.full) if args.full else catalog.all()
+        agreed = write_device_report(args.out, exercises, "\n".join([*lines, *faults]))
+        print(f"The report is in {args.out}")
+        return 0 if agreed and not faults else 1
     return 1 if faults else 0
 
 
@@ -115,16 +132,12 @@ def _kernel() -> str:
 
 
 def _googletest() -> str:
-    with TemporaryDirectory() as name:
-        Path(name, "probe.cpp").write_text("#include <gtest/gtest.h>\n")
-        try:
-            find_compiler().run(["-std=c++17", "-M", "probe.cpp"], Path(name))
-        except BuildFailed:
-            return (
-                "not found; only `op test` needs it. Install it with `sudo apt install "
-                "libgtest-dev` or `conda install -c conda-forge gtest`"
-            )
-    return "found"
+    if find_googletest() is not None:
+        return "found"
+    return (
+        "not found; only `op test` needs it. Install it with `sudo apt install libgtest-dev` "
+        "or `conda install -c conda-forge gtest`"
+    )
 
 
 def _torch() -> str:

@@ -35,11 +35,9 @@ class Buffer:
 Argument = Buffer | bytes
 
 
-def match_values(
-    kernel: str, parameters: Sequence[Parameter], values: Sequence[Any]
-) -> Sequence[Any]:
+def check_count(kernel: str, parameters: Sequence[Parameter], values: Sequence[Any]) -> None:
     if len(values) == len(parameters):
-        return values
+        return
     names = [parameter.name for parameter in parameters]
     pattern = localized(
         "{}({}) takes {} arguments, but was given {}.", "{}({}) 需要 {} 个参数，但传入了 {} 个。"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from ascendc_lab.source.kernels import KernelDefinition, Parameter
+from ascendc_lab.source.kernels import KernelDefinition
 from ascendc_lab.source.text import Source
 
 _HOST = Path(__file__).with_name("host")
@@ -33,6 +33,14 @@ class Instance:
 
     definition: KernelDefinition
     template_arguments: str | None = None
+    as_structs: frozenset[str] = frozenset()  # the GM_ADDR parameters that a dict fills
+
+    @property
+    def types(self) -> list[str]:
+        return [
+            f"__gm__ {one.read_as}*" if one.name in self.as_structs else one.type
+            for one in self.definition.parameters
+        ]
 
     @property
     def name(self) -> str:
@@ -43,8 +51,8 @@ class Instance:
         return "" if self.template_arguments is None else f"<{self.template_arguments}>"
 
 
-def may_be_struct(parameter: Parameter) -> bool:
-    return not _PLAIN_TYPE.fullmatch(parameter.type)
+def may_be_struct(type_: str) -> bool:
+    return not _PLAIN_TYPE.fullmatch(type_)
 
 
 @cache
@@ -83,8 +91,12 @@ def _wrapper(instance: Instance, number: int) -> str:
     """An ordinary host function with the kernel's parameters, as CANN's samples write it."""
     kernel = instance.definition
     template = "" if kernel.template is None else f"template <{kernel.template}> "
-    declared = "".join(f", {one.type} {one.name}" for one in kernel.parameters)
-    passed = ", ".join(one.name + "..." * one.is_pack for one in kernel.parameters)
+    typed = zip(instance.types, kernel.parameters, strict=True)
+    declared = "".join(f", {type_} {one.name}" for type_, one in typed)
+    passed = ", ".join(
+        f"({one.type}){one.name}" if one.name in instance.as_structs else one.name
+        for one in kernel.parameters
+    )
     wrapper = f"ascendc_lab_launch_{number}"
     address = f"&{wrapper}{instance.angle_brackets}"
     return "\n".join(

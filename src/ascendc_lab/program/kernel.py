@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -14,8 +14,8 @@ from ascendc_lab import limits
 from ascendc_lab.backends.base import Invocation, Outcome, Profiling
 from ascendc_lab.errors import LabError
 from ascendc_lab.language import localized
-from ascendc_lab.program.arguments import match_values
-from ascendc_lab.program.host_code import Instance
+from ascendc_lab.program.arguments import check_count
+from ascendc_lab.program.host_code import Instance, may_be_struct
 from ascendc_lab.program.launcher import Launcher
 from ascendc_lab.program.run import Run
 from ascendc_lab.program.types import Type, c_name, describe_value
@@ -72,10 +72,18 @@ class Kernel:
     def _run(
         self, blocks: int, values: Sequence[Any], invocation: Invocation
     ) -> tuple[Run, Outcome]:
-        match_values(self.name, self.parameters, values)
+        if any(parameter.is_pack for parameter in self.parameters):
+            raise LabError(f"{self.name} takes a parameter pack. Launch it from a C++ `main`.")
+        check_count(self.name, self.parameters, values)
         instance = self._instance
         if instance.definition.template is not None and instance.template_arguments is None:
             instance = self.specialize(*self._deduce_types(values))._instance
+        as_structs = frozenset(
+            one.name
+            for one, value in zip(self.parameters, values, strict=True)
+            if isinstance(value, Mapping) and one.read_as and not may_be_struct(one.type)
+        )
+        instance = replace(instance, as_structs=as_structs)
         return self._launcher_for(instance).launch(instance, blocks, values, invocation)
 
     def _deduce_types(self, values: Sequence[Any]) -> list[np.dtype[Any]]:

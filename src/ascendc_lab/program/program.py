@@ -151,10 +151,10 @@ class Program:
 
     def _build_launcher(self, instances: Sequence[Instance]) -> Launcher:
         types = [
-            f"{parameter.type} {instance.template_arguments or ''} {instance.definition.template}"
+            f"{type_} {instance.template_arguments or ''} {instance.definition.template}"
             for instance in instances
-            for parameter in instance.definition.parameters
-            if may_be_struct(parameter)
+            for type_ in instance.types
+            if may_be_struct(type_)
         ]
         fields = possible_fields(self._code(expanded=True), types) if types else []
         first, *others = self._target.sources

@@ -32,6 +32,7 @@ class Parameter:
     is_pack: bool = False
     is_system_workspace: bool = False
     name_missing_at: int | None = None
+    read_as: str | None = None  # the type that the kernel casts this pointer to
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ def _definition(
         if brace and brace.end() - 1 in partners:
             head = code[start : end - len(name)]
             body = (brace.end(), partners[brace.end() - 1])
-            parameters = tuple(_parameters(code, opening + 1, closing))
+            parameters = tuple(_parameters(code, opening + 1, closing, body))
             yield KernelDefinition(name, namespaces, head, _template(head), parameters, body)
         return
 
@@ -127,7 +128,7 @@ def _template(head: str) -> str | None:
     return " ".join(head[opening.end() : closing].split())
 
 
-def _parameters(code: str, start: int, end: int) -> Iterator[Parameter]:
+def _parameters(code: str, start: int, end: int, body: Span) -> Iterator[Parameter]:
     if code[start:end].strip() == "void":
         return
     for position, (first, last) in enumerate(split_list(code, start, end), 1):
@@ -151,4 +152,15 @@ def _parameters(code: str, start: int, end: int) -> Iterator[Parameter]:
             is_pack="..." in text,
             is_system_workspace="__kfc_workspace__" in declared,
             name_missing_at=None if is_named else first + len(declared.partition("[")[0]),
+            read_as=_read_as(name, code, body) if is_named else None,
         )
+
+
+def _read_as(name: str, code: str, body: Span) -> str | None:
+    patterns = (
+        rf"__gm__\s++(?:const\s++)?([\w:]++)\s*+\*\s*+(?:>\s*+\(|\)\s*+\(?)\s*+{name}\b",
+        rf"GET_TILING_DATA_WITH_STRUCT\s*+\(\s*+([\w:]++)\s*+,\s*+\w++\s*+,\s*+{name}\b",
+        rf"REGISTER_TILING_DEFAULT\s*+\(\s*+([\w:]++)(?s:.*?)GET_TILING_DATA[^;]*\b{name}\b",
+    )
+    found = re.compile("|".join(patterns)).search(code, *body)
+    return found[found.lastindex or 0] if found else None

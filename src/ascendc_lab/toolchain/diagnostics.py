@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from ascendc_lab.errors import CompileError
 from ascendc_lab.findings import Finding, Severity
 from ascendc_lab.language import localized
+from ascendc_lab.source.masking import code_of
 from ascendc_lab.toolchain.compiler import BuildFailed
 from ascendc_lab.toolchain.target import Target
 
@@ -25,6 +26,7 @@ _ASSERTION = re.compile(
 _COMPARISON = re.compile(r"(?:due to requirement|reduces to|evaluates to) '\(?(.*?)\)?'")
 _UNDEFINED = re.compile(r"undefined (?:reference to [`']|symbol: )([^'\n]+)")
 _NOISE = re.compile(r" ?\[with .*\]| \{aka '[^']*'\}| \(aka '[^']*'\)|, emu::Site| \[-[Wf][^]]*\]$")
+_WIDE_PUNCTUATION = re.compile("[\\u2018-\\u201d\\u3000-\\u3011\\uff01-\\uff5e]")
 _MOST_WARNINGS = 10
 _LONGEST_MESSAGE = 600
 
@@ -101,6 +103,12 @@ def _finding(severity: Severity, line: _Line, context: Sequence[_Line], target: 
     if own is None:
         return Finding(kind, severity, None, _shorten(message), fix)
     place = target.locate(own.file, own.line)
+    if severity == "error" and (wide := _WIDE_PUNCTUATION.search(code_of(place.code))):
+        pattern = localized(
+            "`{}` is full-width, which C++ does not read", "`{}` 是全角字符，C++ 无法识别"
+        )
+        message = pattern.format(wide[0])
+        fix = localized("Type it again in English input mode.", "请切换到英文输入法重新输入。")
     return Finding(kind, severity, place.line, _shorten(message), fix, place.file, (place,))
 
 
@@ -115,11 +123,6 @@ def _numbers(lines: Sequence[_Line]) -> str:
 
 
 def _advice(message: str) -> str:
-    if re.search(r"stray '\\3|extended character|non-ASCII|Unicode character|U\+FF", message):
-        return localized(
-            "Look for full-width punctuation, such as ； ， （ ）, outside comments.",
-            "请检查注释之外是否有全角标点，如 ； ， （ ）。",
-        )
     if re.search(r"'AscendC' has not been declared|undeclared identifier 'AscendC'", message) or (
         re.search(r"in namespace 'AscendC'|member of 'AscendC'", message)
     ):
