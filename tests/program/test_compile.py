@@ -76,12 +76,14 @@ def test_files_as_people_save_them_and_edits_to_headers(tmp_path):
     header = folder / "常量.h"
     header.write_bytes("// 注释\r\n#define VALUE 20\r\n".encode("gbk"))
     source = f'#include "常量.h"\n{HEAD}// 启动 k<<<8>>>()\n'
-    source += f"__global__ __vector__ void k(__gm__ int32_t* out) {{ {STORE}(0, VALUE + MORE); }}\n"
+    source += (
+        f"__global__ __vector__ void k(__gm__ int32_t* out) {{ {STORE}(0, VALUE + Member); }}\n"
+    )
     path = folder / "核 函数.asc"
     path.write_text(source, encoding="utf-8-sig", newline="\r\n")
-    assert value_from(lab.compile(path, "emulator", defines={"MORE": 1})) == 21
+    assert value_from(lab.compile(path, "emulator", defines={"Member": 1, "header": 2})) == 21
     header.write_text("#define VALUE 30\n")
-    assert value_from(lab.compile(path, "emulator", defines={"MORE": 1})) == 31
+    assert value_from(lab.compile(path, "emulator", defines={"Member": 1, "header": 2})) == 31
     header.write_text("\n#error no value\n")
     finding = error_of(path)
     assert (finding.file, finding.line) == ("常量.h", 2)

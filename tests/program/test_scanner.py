@@ -98,8 +98,7 @@ def test_when_the_preprocessor_goes_first(text, header, needed):
         ("TQue<TPosition::VECIN, 1> q;", core_types.VECTOR),
         ("TQue<TPosition::A1, 1> q; Mmad();", core_types.CUBE),
         ("Mmad(); TQue<TPosition::VECIN, 1> q;", core_types.MIX),
-        ("REGIST_MATMUL_OBJ()", core_types.MIX),
-        ("#define ASCENDC_CUBE_ONLY\nREGIST_MATMUL_OBJ()", core_types.CUBE),
+        ("REGIST_MATMUL_OBJ()", core_types.MATMUL),
     ],
 )
 def test_core_type_deduction(uses, expected):

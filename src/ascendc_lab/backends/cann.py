@@ -61,6 +61,9 @@ class CannBackend:
             f"source{number}.asc": source.for_compiler()
             for number, source in enumerate(target.sources)
         }
+        if target.support:
+            forget = "".join(f"#undef {name}\n" for name in target.defines)
+            texts["support.asc"] = forget + target.support.for_compiler()
         file = "libprogram.so" if target.shared else "program"
         arguments = [*texts, *self._flags(target), "-o", file]
         headers = [path for found in target.headers.values() for path in found]

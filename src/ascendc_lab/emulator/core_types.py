@@ -9,6 +9,8 @@ from ascendc_lab.source.kernels import KernelDefinition
 VECTOR = "KERNEL_TYPE_AIV_ONLY"
 CUBE = "KERNEL_TYPE_AIC_ONLY"
 MIX = "KERNEL_TYPE_MIX_AIC_1_2"
+# CUBE under ASCENDC_CUBE_ONLY, else MIX; lib/matmul_intf.h decides.
+MATMUL = "::AscendC::kEmuMatmulKernelType"
 _MIXES = {
     ("0", "1"): "KERNEL_TYPE_MIX_AIV_1_0",
     ("1", "0"): "KERNEL_TYPE_MIX_AIC_1_0",
@@ -33,7 +35,7 @@ def tells_cores_apart(text: str) -> bool:
 def deduce_core_type(text: str) -> str:
     """For a kernel that says only `__aicore__`: from what the source and its headers use."""
     if _MATMUL_SERVER.search(text):
-        return CUBE if re.search(r"#\s*define\s+ASCENDC_CUBE_ONLY\b", text) else MIX
+        return MATMUL
     if _CUBE_WORK.search(text):
         return MIX if _VECTOR_WORK.search(text) else CUBE
     return MIX if re.search(r"\bASCEND_IS_AIC\b", text) else VECTOR

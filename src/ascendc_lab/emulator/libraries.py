@@ -25,7 +25,10 @@ _CHIP_FACTS = "chip_facts.inc"
 
 
 def runtime_library() -> Path:
-    return build_library("ascendc_emu", sorted(RUNTIME.rglob("*.cpp")))
+    return cache.remembered(
+        ("runtime", find_compiler()),
+        lambda: build_library("ascendc_emu", sorted(RUNTIME.rglob("*.cpp"))),
+    )
 
 
 def build_library(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ascendc_lab.emulator.libraries import link_flags, runtime_library, shared_object_flags
 from ascendc_lab.emulator.units import Compiled, Unit
+from ascendc_lab.source.text import Source
 from ascendc_lab.toolchain import cache
 from ascendc_lab.toolchain.compiler import find_compiler
 from ascendc_lab.toolchain.diagnostics import explained, warnings_in
@@ -25,7 +26,9 @@ def build(target: Target) -> Binary:
     with explained(target):
         objects = [compile_unit(Unit(source, target)) for source in target.sources]
         libraries = [*target.libraries, runtime]
-        path = link([one.path for one in objects], libraries, target.link_flags, target.shared)
+        paths = [one.path for one in objects]
+        paths += [_compile_support(target.support)] if target.support else []
+        path = link(paths, libraries, target.link_flags, target.shared)
     warnings = warnings_in("".join(one.messages for one in objects), target)
     return Binary(path, target, warnings, (*libraries, *(one.twin for one in objects if one.twin)))
 
@@ -37,6 +40,11 @@ def compile_unit(unit: Unit) -> Compiled:
         flags = ["-Wl,-Bsymbolic", "-T", str(script)]
         twin = link([unit.compile(cube_pass=True).path], [], flags, shared=True)
     return unit.compile(cube_pass=unit.runs_on_cube_only, twin=twin)
+
+
+def _compile_support(source: Source) -> Path:
+    unit = Unit(source, Target((source,)))
+    return cache.remembered((source, find_compiler()), lambda: unit.compile(cube_pass=False).path)
 
 
 def link(

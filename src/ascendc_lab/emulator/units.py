@@ -97,9 +97,8 @@ class Unit:
 
     @cached_property
     def _all_code(self) -> str:
-        defines = "".join(f"#define {name}\n" for name in self.target.defines)
         texts = [self.source.for_compiler(), *self._headers.values()]
-        return "\n".join([defines, *map(without_literals, texts)])
+        return "\n".join([*self.target.defines.values(), *map(without_literals, texts)])
 
     @cached_property
     def _is_ascend_c(self) -> bool:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from ascendc_lab.source.kernels import KernelDefinition
 from ascendc_lab.source.text import Source
+from ascendc_lab.toolchain.target import Target
 
 _HOST = Path(__file__).with_name("host")
 _PLAIN_TYPE = re.compile(
@@ -55,31 +56,44 @@ def may_be_struct(type_: str) -> bool:
     return not _PLAIN_TYPE.fullmatch(type_)
 
 
-@cache
-def host_main() -> Source:
-    text = (_HOST / "main.cpp").read_text(encoding="utf-8")
-    return Source("", "<host>", epilogue=text.replace('#include "launcher.h"', _launcher()))
-
-
 def with_launchers(
-    source: Source, instances: Sequence[Instance], fields: Sequence[str], has_main: bool
-) -> Source:
-    """`source`, followed by the table of kernels that host/main.cpp reads."""
-    entries = "".join(
-        f"&::{one.definition.scope}ascendc_lab_launcher_{number}::kernel, "
-        for number, one in enumerate(instances)
-    )
+    target: Target, instances: Sequence[Instance], fields: Sequence[str], has_main: bool
+) -> Target:
+    """`target` with our `main`, and after its first source the table of kernels that this reads."""
     calls = "".join(f" field_{name}<T>(0);" for name in fields)
-    epilogue = [
+    templates = [
         _launcher(),
         f"namespace ascendc_lab {{{_SHORT_FLOATS}",
         *(_FIELD.format(name=name) for name in fields),
         f"template <typename T> void describe_fields() {{{calls} }}\n}}",
-        *(_wrapper(instance, number) for number, instance in enumerate(instances)),
-        f"const ascendc_lab::Kernel* const ascendc_lab::kernels[] = {{{entries}nullptr}};\n",
     ]
+    entries = "".join(
+        f"&::{one.definition.scope}ascendc_lab_launcher_{number}::lab_kernel, "
+        for number, one in enumerate(instances)
+    )
+    epilogue = [
+        _shielded("\n".join(templates), target),
+        *(_wrapper(instance, number) for number, instance in enumerate(instances)),
+        f"const ascendc_lab::Entry* const ascendc_lab::lab_kernels[] = {{{entries}nullptr}};\n",
+    ]
+    first, *others = target.sources
     prologue = "#define main ascendc_lab_own_main\n" if has_main else ""
-    return source.with_generated(prologue, "\n".join(epilogue))
+    first = first.with_generated(prologue, "\n".join(epilogue))
+    return replace(target, sources=(first, *others), support=_host_main())
+
+
+def _shielded(code: str, target: Target) -> str:
+    """Keeps a macro of the learner's, such as T, out of `code`."""
+    defined = re.findall(r"#\s*define\s+(\w+)", "\n".join(target.texts().values()))
+    names = sorted({*defined, *target.defines}.intersection(re.findall(r"\w+", code)))
+    before = "".join(f'#pragma push_macro("{name}")\n#undef {name}\n' for name in names)
+    return before + code + "".join(f'\n#pragma pop_macro("{name}")' for name in names)
+
+
+@cache
+def _host_main() -> Source:
+    text = (_HOST / "main.cpp").read_text(encoding="utf-8")
+    return Source("", "<host>", epilogue=text.replace('#include "launcher.h"', _launcher()))
 
 
 @cache

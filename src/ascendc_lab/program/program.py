@@ -6,7 +6,6 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +17,7 @@ from ascendc_lab.backends.base import Invocation, Outcome, Profiling
 from ascendc_lab.emulator.units import Unit
 from ascendc_lab.errors import LabError
 from ascendc_lab.findings import Finding
-from ascendc_lab.program.host_code import Instance, host_main, may_be_struct, with_launchers
+from ascendc_lab.program.host_code import Instance, may_be_struct, with_launchers
 from ascendc_lab.program.kernel import Kernel, checked_timeout, spell_in_cpp
 from ascendc_lab.program.launcher import Executable, Launcher
 from ascendc_lab.program.run import Run, conclude, show_warnings
@@ -157,9 +156,8 @@ class Program:
             if may_be_struct(type_)
         ]
         fields = possible_fields(self._code(expanded=True), types) if types else []
-        first, *others = self._target.sources
-        sources = (with_launchers(first, instances, fields, self.has_main), *others, host_main())
-        launcher = Launcher(self._backend, replace(self._target, sources=sources), instances)
+        target = with_launchers(self._target, instances, fields, self.has_main)
+        launcher = Launcher(self._backend, target, instances)
         self._launchers |= dict.fromkeys(instances, launcher)
         return launcher
 

@@ -33,7 +33,7 @@ class Source:
         return Source.from_text(read_source_file(path), str(path), path.parent)
 
     def with_generated(self, prologue: str, epilogue: str) -> Source:
-        return replace(self, prologue=prologue, epilogue=epilogue)
+        return replace(self, prologue=self.prologue + prologue, epilogue=self.epilogue + epilogue)
 
     def for_compiler(self) -> str:
         name = re.sub(r'["\\]', r"\\\g<0>", self.name).replace("\n", r"\n")

@@ -14,7 +14,7 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -35,6 +35,7 @@ _SETTLED_NS = 2 * 10**9
 
 # Fills an empty folder, and returns the files it read that the recipe does not cover.
 Build = Callable[[Path], Iterable[Path]]
+_remembered: dict[Hashable, Path] = {}
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,16 @@ class Entry:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("ASCENDC_LAB_CACHE") or user_cache_path("ascendc-lab")).absolute()
+    return Path(os.environ.get("ASCENDC_LAB_CACHE") or _usual_folder()).absolute()
+
+
+def remembered(name: Hashable, find: Callable[[], Path]) -> Path:
+    """For builds of our own sources, which need checking only once in a process."""
+    name = name, cache_folder()
+    if name not in _remembered or not _remembered[name].exists():
+        _remembered[name] = find()
+    mark_used(_remembered[name].parent)
+    return _remembered[name]
 
 
 def cached(recipe: Iterable[object], build: Build) -> Entry:
@@ -123,6 +133,11 @@ def prune(budget: int = limits.CACHE_BYTES) -> None:
                 shutil.rmtree(lock.parent)
 
 
+@lru_cache(maxsize=1)
+def _usual_folder() -> Path:
+    return user_cache_path("ascendc-lab")
+
+
 @lru_cache(maxsize=8192)
 def _read_digest(path: Path, version: tuple[int, ...]) -> str:
     with path.open("rb") as file:
@@ -137,6 +152,7 @@ def _portable(text: object) -> str:
     return str(text).replace(f"{PACKAGE}/", f"{_PACKAGE_WORD}/")
 
 
+@lru_cache(maxsize=8192)
 def _restore(name: str) -> Path:
     return Path(name.replace(_PACKAGE_WORD, str(PACKAGE), 1))
 

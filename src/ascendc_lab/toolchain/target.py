@@ -26,6 +26,7 @@ class Target:
     libraries: tuple[Path, ...] = ()  # shared libraries, found again at run time
     shared: bool = False
     debug: bool = False
+    support: Source | None = None  # ours, and so built without the learner's options
 
     @cached_property
     def headers(self) -> dict[Source, dict[Path, str]]:

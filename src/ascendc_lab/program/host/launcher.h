@@ -6,12 +6,12 @@
 
 namespace ascendc_lab {
 
-struct Kernel {
+struct Entry {
     void (*describe)();  // prints the parameter types as JSON
     void (*launch)(uint32_t blocks, void* stream, void* const* values);
 };
 
-extern const Kernel* const kernels[];  // ends with null
+extern const Entry* const lab_kernels[];  // ends with null
 
 void print(const char* format, size_t first = 0, size_t second = 0);
 void print_field(const char* name, size_t offset);
@@ -87,7 +87,7 @@ struct Launcher<void (*)(uint32_t, void*, Parameters...), wrapper> {
         call(blocks, stream, values, std::index_sequence_for<Parameters...>{});
     }
 
-    static constexpr Kernel kernel{describe, launch};
+    static constexpr Entry lab_kernel{describe, launch};
 };
 
 }  // namespace ascendc_lab

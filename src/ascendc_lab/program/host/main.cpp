@@ -105,7 +105,7 @@ void launch() {
         values.push_back(arguments[i].buffer < 0 ? value : &allocations[arguments[i].buffer]);
     }
 
-    ascendc_lab::kernels[header->kernel]->launch(header->blocks, stream, values.data());
+    ascendc_lab::lab_kernels[header->kernel]->launch(header->blocks, stream, values.data());
     const aclError status = aclrtSynchronizeStream(stream);
 #ifndef ASCENDC_LAB_EMULATOR
     // A device that faulted gives nothing back. The emulator does, for pictures of the mistake.
@@ -129,7 +129,7 @@ void launch() {
 
 void describe() {
     std::printf("\n[");
-    for (const ascendc_lab::Kernel* const* kernel = ascendc_lab::kernels; *kernel; ++kernel) {
+    for (const ascendc_lab::Entry* const* kernel = ascendc_lab::lab_kernels; *kernel; ++kernel) {
         std::printf("[");
         (*kernel)->describe();
         std::printf("null],");

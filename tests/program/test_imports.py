@@ -1,0 +1,57 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import ascendc_lab as lab
+
+PACKAGE = Path(lab.__file__).parent
+# A part may import only from earlier lines.
+LAYERS = [
+    "language limits locations",
+    "findings",
+    "errors",
+    "chips plotting source",
+    "checking explorer toolchain",
+    "emulator profiling",
+    "backends",
+    "program",
+    "tiling",
+    "operators",
+    "course fronts grading",
+    "cli notebook",
+    "__init__ __main__",
+]
+LEVEL = {part: level for level, parts in enumerate(LAYERS) for part in parts.split()}
+
+
+def parts_imported(file):
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for package, *rest in (f"{prefix}{alias.name}".split(".") for alias in node.names):
+                if package == "ascendc_lab" and rest:
+                    yield rest[0]
+
+
+def test_imports_point_one_way():
+    upward = []
+    for file in PACKAGE.rglob("*.py"):
+        part = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        if part != "course_files":
+            others = set(parts_imported(file)) - {part}
+            upward += [f"{file}: {other}" for other in others if LEVEL[other] >= LEVEL[part]]
+    assert upward == []
+
+
+@pytest.mark.parametrize("name", lab.__all__)
+def test_each_public_name_exists(name):
+    assert callable(getattr(lab, name))
+
+
+def test_loading_the_magic_imports_nothing_heavy():
+    code = "import sys, ascendc_lab.notebook.magic; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"numpy", "matplotlib", "nbformat", "ipywidgets"}.isdisjoint(loaded)
