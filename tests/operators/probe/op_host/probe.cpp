@@ -18,7 +18,7 @@ static ge::graphStatus ProbeTiling(gert::TilingContext* context) {
     tiling->hasBias = context->GetOptionalInputShape(1) != nullptr;
     context->SetBlockDim(1);
     context->SetTilingKey(1);
-    context->GetWorkspaceSizes(1)[0] = (16 << 20) + 4;
+    context->GetWorkspaceSizes(1)[0] = (16 << 20) + 128;
 
     if (mode == "capacity") context->GetTilingData<Huge>()->bytes[9999] = 1;
     if (mode == "short") context->GetRawTilingData()->SetDataSize(4);
@@ -27,7 +27,7 @@ static ge::graphStatus ProbeTiling(gert::TilingContext* context) {
     if (mode == "attribute") tiling->value = *attrs->GetInt(1);
     if (mode == "null") tiling->value = context->GetInputShape(7)->GetStorageShape().GetDim(0);
     if (mode == "endless") for (volatile bool again = true; again;) again = true;
-    if (mode == "workspace") context->GetWorkspaceSizes(1)[0] = (16 << 20) + 2;
+    if (mode == "workspace") context->GetWorkspaceSizes(1)[0] = (16 << 20) + 32;
     OP_CHECK_IF(mode == "refuse", OP_LOGE(context, "%s", "not today"), return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;
 }

@@ -13,8 +13,8 @@ extern "C" __global__ __aicore__ void probe(GM_ADDR x, GM_ADDR bias, GM_ADDR y, 
         in.SetGlobalBuffer((__gm__ DTYPE_X*)x);
         scratch.SetGlobalBuffer((__gm__ DTYPE_X*)AscendC::GetUserWorkspace(workspace));
         out.SetGlobalBuffer((__gm__ DTYPE_Y*)y);
-        scratch.SetValue(0, in.GetValue(0));
+        scratch.SetValue(16, in.GetValue(0));
         out.SetValue(0, in.GetValue(1) * data.value + (data.hasBias ? *(__gm__ float*)bias : 0));
-        out.SetValue(1, scratch.GetValue(0));
+        out.SetValue(1, scratch.GetValue(16));
     }
 }
