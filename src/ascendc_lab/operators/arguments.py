@@ -32,7 +32,8 @@ class Call:
     def words(self) -> bytes:
         """The call as 64-bit words, for the framework's probe and the generated aclnn caller."""
         op = self.prototype
-        given = [*self.inputs, *(self.outputs or [None] * len(op.outputs))]
+        outputs = [None] * len(op.outputs) if self.outputs is None else self.outputs
+        given = [*self.inputs, *outputs]
         words: list[int | float] = []
         for tensor, arrays in zip(op.tensors, given, strict=True):
             layout = tensor.formats[self.combination]

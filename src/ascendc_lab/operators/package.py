@@ -85,7 +85,7 @@ def build_package(host: Host, backend: Backend, names: Sequence[str]) -> Package
         write_texts(folder, texts)
         (folder / LIBRARY).parent.mkdir()
         # With no soname, a process can load the packages of any number of projects.
-        link = ["-shared", *objects, *link_flags(host.library.needs), *target.link_flags]
+        link = ["-shared", *map(str, objects), *link_flags(host.library.needs), *target.link_flags]
         compiler.run([*link, "-o", LIBRARY], folder, [*objects, *host.library.needs])
         return []
 

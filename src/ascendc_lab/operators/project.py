@@ -25,13 +25,6 @@ _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTI
 _SEARCHED = ("", "op_kernel", "op_host")
 
 
-class _FramedSource(Source):
-    """Keeps its own generated code when a launcher adds more."""
-
-    def with_generated(self, prologue: str, epilogue: str) -> Source:
-        return replace(self, prologue=self.prologue + prologue, epilogue=self.epilogue + epilogue)
-
-
 @dataclass(frozen=True)
 class Project:
     folder: Path
@@ -89,7 +82,7 @@ class Project:
             return []
 
         root = cache.cached(["operator headers", folders, headers], copy).folder
-        sources = [_FramedSource(self.texts[one], one, None, prologue, epilogue) for one in names]
+        sources = [Source(self.texts[one], one, None, prologue, epilogue) for one in names]
         include_dirs = (*(root / folder for folder in folders), *options.pop("include_dirs", ()))
         return Target(tuple(sources), include_dirs=include_dirs, **options)
 

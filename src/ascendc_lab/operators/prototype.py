@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Any, Literal
 
 from ascendc_lab.operators.dtypes import ElementType
@@ -81,10 +80,10 @@ def attribute_value(type_name: str, value: Any) -> Any:
     elif isinstance(value, bool):
         if type_name == "bool":
             return value
-    elif type_name == "int" and isinstance(value, Integral):
+    elif type_name == "int" and isinstance(value, int):
         if -(2**63) <= int(value) < 2**63:
             return int(value)
-    elif type_name == "float" and isinstance(value, Real):
+    elif type_name == "float" and isinstance(value, int | float):
         if not _LARGEST_FLOAT < abs(value) < float("inf"):
             return float(value)
     elif type_name == "string" and isinstance(value, str) and "\0" not in value:

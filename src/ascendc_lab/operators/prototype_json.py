@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, get_args
 
 from ascendc_lab.errors import LabError
 from ascendc_lab.language import localized
@@ -190,7 +190,7 @@ def _tensor(field: str, value: Any) -> TensorParameter:
             _refuse(f"{field}.{key}", "the list is empty", "列表为空")
         return tuple(_choice(f"{field}.{key}", item, known) for item in items)
 
-    kinds = {kind: cast(TensorKind, kind) for kind in ("required", "optional", "dynamic")}
+    kinds: dict[str, TensorKind] = {kind: kind for kind in get_args(TensorKind)}
     types = choices("type", None, TYPES_BY_NAME)
     return TensorParameter(
         name=_name(f"{field}.name", entry["name"]),

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascendc_lab.backends.base import Invocation
 from ascendc_lab.backends.emulator import EmulatorBackend
 from ascendc_lab.checking.summary import ArrayUse
 from ascendc_lab.errors import CompileError, LabError
@@ -148,8 +147,7 @@ class Tiling:
                 program = Program(target, EmulatorBackend(self._soc))
         except CompileError:
             return None
-        [instance] = program._plain
-        return program._launcher(instance)._parameter_types(Invocation())[0][0]
+        return program.kernels["layout"].parameter_types()[0]
 
 
 def _unpack(layout: Type, data: bytes) -> Any:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from ascendc_lab import limits
 from ascendc_lab.backends.base import Invocation
@@ -137,7 +138,7 @@ def _build(host: Host, names: list[str], googletest: tuple[str, ...]) -> Binary:
 
 def _test_target(host: Host, name: str, includes: list[str]) -> Target:
     project = host.project
-    options = {"include_dirs": (_TESTING,), "flags": ("-O0", *includes)}
+    options: dict[str, Any] = {"include_dirs": (_TESTING,), "flags": ("-O0", *includes)}
     if not name.startswith("tests/ut/op_kernel/"):
         return project.target([name], **options)
     kernels = [
