@@ -46,7 +46,8 @@ class Finding:
             f'<div class="ascendc-finding tex2jax_ignore mathjax_ignore" style="border-left:4px '
             f'solid {colour};background:{colour}14;padding:6px 12px;margin:6px 0">'
             f"<b>{escape(self._headline())}</b>"
-            f'<pre style="margin:6px 0;background:none">{listing}</pre>{remarks}</div>'
+            f'<pre style="margin:6px 0;background:none;font-family:monospace">{listing}</pre>'
+            f"{remarks}</div>"
         )
 
     def _headline(self) -> str:

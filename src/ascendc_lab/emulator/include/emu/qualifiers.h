@@ -24,7 +24,8 @@
 #define __host__
 #define __host_aicore__
 #define __forceinline__ inline
-#define __noinline__ __attribute__((noinline))
+// Empty, since the standard library writes __attribute__((__noinline__)).
+#define __noinline__
 #define __schedmode__(mode)
 #define __kfc_workspace__
 #define __gm__

@@ -40,6 +40,7 @@ constexpr size_t kMostFindingsPerLaunch = 12;
 struct Findings {
     std::vector<Finding::Details> pending;
     std::set<std::string> written;
+    std::string error_text;
 };
 
 Findings& findings() {
@@ -71,18 +72,20 @@ std::string as_json(const Finding::Details& finding) {
         .str();
 }
 
-void print(const Finding::Details& finding) {
-    std::fprintf(stderr, "%s[%s]: %s\n", finding.is_error ? "error" : "warning", finding.kind,
-                 finding.message.plain());
-    if (finding.origin.line) {
-        std::fprintf(stderr, " --> %s:%d\n", finding.origin.file, finding.origin.line);
-    }
+std::string as_text(const Finding::Details& finding) {
+    const auto place = [](const Origin& origin) {
+        return origin.file + (":" + std::to_string(origin.line));
+    };
+    std::string text = finding.is_error ? "error[" : "warning[";
+    text.append(finding.kind).append("]: ").append(finding.message.plain()).append("\n");
+    if (finding.origin.line) text += " --> " + place(finding.origin) + "\n";
     for (const auto& [origin, remark] : finding.labels) {
-        if (origin.line)
-            std::fprintf(stderr, "  %s:%d: %s\n", origin.file, origin.line, remark.plain());
+        if (origin.line) text += "  " + place(origin) + ": " + remark.plain() + "\n";
     }
-    for (const Text& note : finding.notes) std::fprintf(stderr, "  = note: %s\n", note.plain());
-    if (*finding.fix.plain()) std::fprintf(stderr, "  = fix: %s\n", finding.fix.plain());
+    for (const Text& note : finding.notes)
+        text.append("  = note: ").append(note.plain()).append("\n");
+    if (*finding.fix.plain()) text.append("  = fix: ").append(finding.fix.plain()).append("\n");
+    return text;
 }
 
 void write(Finding::Details& finding) {
@@ -94,9 +97,13 @@ void write(Finding::Details& finding) {
             say("on {} cores, first on {}", finding.cores.size(), finding.first_core));
     }
     const std::string json = as_json(finding);
+    constexpr size_t kMostErrorText = 8192;
+    if (finding.is_error && findings().error_text.size() < kMostErrorText)
+        findings().error_text += as_text(finding);
     // A program that launches in a loop would repeat itself.
     if (!findings().written.insert(json).second) return;
-    settings().report_path.empty() ? print(finding) : write_record(json);
+    if (!settings().report_path.empty()) return write_record(json);
+    std::fputs(as_text(finding).c_str(), stderr);
 }
 
 void collect(const Finding::Details& finding, bool is_last) {
@@ -217,6 +224,8 @@ bool has_error() {
     }
     return false;
 }
+
+std::string take_error_text() { return std::exchange(findings().error_text, {}); }
 
 void write_record(const std::string& json) {
     if (settings().report_path.empty()) return;

@@ -12,6 +12,9 @@ void flush_findings();
 bool has_finding(const char* kind);
 bool has_error();
 
+// The errors printed to stderr since the last call, for a host in the same process to raise.
+std::string take_error_text();
+
 // Appends one JSON record to the report, if there is one.
 void write_record(const std::string& json);
 
