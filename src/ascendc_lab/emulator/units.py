@@ -172,7 +172,7 @@ class Unit:
                 messages = compiler.run(arguments, folder, read)
             except BuildFailed as failure:
                 # bisheng lets a constexpr constructor skip a member; g++ does so from C++20 on.
-                if "must be initialized by mem-initializer" not in str(failure):
+                if not re.search("mem-initializer|called in a constant expression", str(failure)):
                     raise
                 messages = compiler.run([*arguments, "-std=c++20"], folder, read)
             (folder / "messages").write_text(messages, encoding="utf-8")

@@ -25,6 +25,7 @@ COMMANDS = {
 # CANN's libraries that builds name. The emulator's runtime stands for each.
 LIBRARIES = (
     "acl_rt",
+    "ascendalog",
     "ascendc_runtime",
     "ascendcl",
     "c_sec",
