@@ -9,6 +9,7 @@ namespace emu::hl {
 namespace {
 
 using vec::kBlockBytes;
+using vec::overlap;
 using vec::round_up;
 
 struct Slot {
@@ -56,10 +57,6 @@ std::vector<Slot> assign_slots(std::vector<Step>& steps) {
         step.slot = static_cast<int>(slot);
     }
     return slots;
-}
-
-bool overlap(const Tensor& one, uint64_t bytes, const Tensor& other, uint64_t other_bytes) {
-    return one.address < other.address + other_bytes && other.address < one.address + bytes;
 }
 
 uint64_t extent_of(const Step& step, const Shape& shape) {

@@ -21,6 +21,10 @@ constexpr DType wider(DType left, DType right) {
 constexpr uint64_t divide_up(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit; }
 constexpr uint64_t round_up(uint64_t value, uint64_t unit) { return divide_up(value, unit) * unit; }
 
+inline bool overlap(const Tensor& one, uint64_t bytes, const Tensor& other, uint64_t other_bytes) {
+    return one.address < other.address + other_bytes && other.address < one.address + bytes;
+}
+
 // Ranges for APIs that are built from instructions. They leave the mask register alone.
 inline Range counted(uint64_t count, Stride dst = {}, Stride src0 = {}, Stride src1 = {}) {
     return {true, count, {}, dst, src0, src1};

@@ -5,10 +5,6 @@
 namespace emu::vec {
 namespace {
 
-bool intersect(uint64_t begin, uint64_t bytes, uint64_t other_begin, uint64_t other_bytes) {
-    return begin < other_begin + other_bytes && other_begin < begin + bytes;
-}
-
 void report(const Text& message, const Tensor& dst, uint64_t dst_bytes, const char* role,
             const Tensor& src, uint64_t src_bytes, const Text& rule) {
     Finding("operand-overlap", message)
@@ -48,8 +44,7 @@ bool is_lined_up(const Operand& dst, const Operand& src, uint64_t repeat) {
 
 void check_disjoint(const Tensor& dst, uint64_t dst_bytes, const char* role, const Tensor& src,
                     uint64_t src_bytes) {
-    if (!dst_bytes || !src_bytes || !core_has(Pipe::V) ||
-        !intersect(dst.address, dst_bytes, src.address, src_bytes))
+    if (!dst_bytes || !src_bytes || !core_has(Pipe::V) || !overlap(dst, dst_bytes, src, src_bytes))
         return;
     report(say("dst of {} overlaps {}", current_origin().api, role), dst, dst_bytes, role, src,
            src_bytes, say("this instruction cannot work in place"));
@@ -57,7 +52,7 @@ void check_disjoint(const Tensor& dst, uint64_t dst_bytes, const char* role, con
 
 bool check_overlap(const Operand& dst, const Operand& src, bool may_accumulate) {
     const uint64_t dst_bytes = dst.extent(), src_bytes = src.extent();
-    if (!intersect(dst.tensor.address, dst_bytes, src.tensor.address, src_bytes)) return false;
+    if (!overlap(dst.tensor, dst_bytes, src.tensor, src_bytes)) return false;
     const bool same_width = bits_of(dst.tensor.dtype) == bits_of(src.tensor.dtype);
     if (same_width && dst.tensor.address == src.tensor.address && dst.is_dense() && src.is_dense())
         return false;
