@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "checker/bounds.h"
 #include "core/allocation.h"
 #include "core/report.h"
 #include "core/scheduler.h"
-#include "core/settings.h"
 
 namespace emu {
 namespace {
@@ -72,7 +72,9 @@ void on_signal(int number, siginfo_t* info, void*) {
 
 bool install_handlers() {
     // Without a report there is no parent of ours, and the signals are the host program's.
-    if (settings().report_path.empty()) return false;
+    // Not settings(), which must wait for the program's own constructors to set their variables.
+    const char* report = std::getenv("ASCENDC_LAB_REPORT");
+    if (!report || !*report) return false;
     static char handler_stack[1 << 17];
     stack_t stack{};
     stack.ss_sp = handler_stack;
