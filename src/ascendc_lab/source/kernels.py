@@ -19,7 +19,9 @@ _STRUCTURE = re.compile(
     r"[{};]|\b__global__\b|\b(?P<namespace>(?:inline\s++)?namespace\b[\w\s:]{0,200}+)\{"
 )
 _ATTRIBUTE = re.compile(r"__\w+__|alignas")
-_DECORATION = re.compile(r"\[\[.*?\]\]|__attribute__\s*\(\(.*?\)\)|\b__kfc_workspace__\b", re.S)
+_DECORATION = re.compile(
+    r"\[\[[^][]*+\]\]|__attribute__\s*\(\(.{0,200}?\)\)|\b__kfc_workspace__\b", re.S
+)
 _QUALIFIER = re.compile(r"\b(?:const|volatile|struct|class|enum|typename|__restrict|__\w+__)\b")
 _TYPE_WORDS = {"bool", "char", "double", "float", "int", "long", "short", "signed", "unsigned"}
 _LONGEST_HEAD = 4000
@@ -157,10 +159,11 @@ def _parameters(code: str, start: int, end: int, body: Span) -> Iterator[Paramet
 
 
 def _read_as(name: str, code: str, body: Span) -> str | None:
-    patterns = (
+    patterns = [
         rf"__gm__\s++(?:const\s++)?([\w:]++)\s*+\*\s*+(?:>\s*+\(|\)\s*+\(?)\s*+{name}\b",
         rf"GET_TILING_DATA_WITH_STRUCT\s*+\(\s*+([\w:]++)\s*+,\s*+\w++\s*+,\s*+{name}\b",
-        rf"REGISTER_TILING_DEFAULT\s*+\(\s*+([\w:]++)(?s:.*?)GET_TILING_DATA[^;]*\b{name}\b",
-    )
+    ]
+    if re.compile(rf"GET_TILING_DATA\s*+\(\s*+\w++\s*+,\s*+{name}\b").search(code, *body):
+        patterns.append(r"REGISTER_TILING_DEFAULT\s*+\(\s*+([\w:]++)")
     found = re.compile("|".join(patterns)).search(code, *body)
     return found[found.lastindex or 0] if found else None

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from ascendc_lab.source.masking import closing_brackets
 
 _STRUCT = re.compile(r"\b(?:struct|class)\b([\w\s:,<>()]{0,400}+)\{")
-_ALIAS = re.compile(r"\busing\s+(\w+)\s*=([^;]{0,1000}+);|\btypedef\b([^;{]{0,1000})\b(\w+)\s*;")
+_ALIAS = re.compile(r"\busing\s+(\w+)\s*=([^;]{0,1000}+);|\btypedef\b([^;{]{0,1000}+);")
 _WORD = re.compile(r"\b[A-Za-z_]\w*")
 _NOT_A_NAME = re.compile(r"__attribute__\s*\(\(.*?\)\)|alignas\s*\(.*?\)|\bfinal\b", re.S)
 _DECLARATOR = re.compile(r"(?<![\w:])([A-Za-z_]\w*+)\s*+(?=[;,\[={])")
@@ -31,8 +31,9 @@ def possible_fields(code: str, types: Iterable[str]) -> list[str]:
             for name in [*words[:1], *(typedef_name.groups() if typedef_name else ())]:
                 bodies[name].append((found.end(), closing))
                 related[name] += words[1:]
-    for alias, target, old_type, new_name in _ALIAS.findall(code):
-        related[alias or new_name] += _WORD.findall(target or old_type)
+    for alias, target, typedef in _ALIAS.findall(code):
+        if words := _WORD.findall(f"{target} {alias} {typedef}"):
+            related[words[-1]] += words[:-1]
 
     fields: dict[str, None] = {}
     waiting = [word for type_ in types for word in _WORD.findall(type_)]
