@@ -27,6 +27,15 @@ struct Kernel {
 constexpr outer::Kernel<int> kernel;
 static_assert(kernel(3) == 26 && kernel.operator()<1>(3) == 13 && kernel.operator()<5>(3) == -3);
 static_assert(outer::Free<void>::value == 1 && __LINE__ == 25);
+
+template <int N>
+struct Point {
+    constexpr explicit Point(int value) { for (int& one : at) one = value; }
+public:
+    // coordinates
+    int at[N];
+};
+static_assert(Point<2>(7).at[1] == 7);
 """
 
 

@@ -3,6 +3,9 @@
 CATLASS writes every kernel that way, once for each core type. A member function's specialisations
 become overloads that exclude one another; a member class's become partial specialisations. Text is
 only inserted or blanked within lines, so line numbers stay as they are.
+
+CATLASS also fills member arrays in the bodies of constexpr constructors, which g++ takes only from
+C++20 on. Such an array gets an empty initialiser.
 """
 
 from __future__ import annotations
@@ -28,14 +31,22 @@ _FUNCTION = re.compile(
 )
 # One parameter that is a value, as in `int32_t CORE_TYPE = g_coreType`.
 _VALUE_PARAMETER = re.compile(r"\s*(?!class\b|typename\b)[\w:]+\s+(?P<name>\w+)\s*(?:=[^,]*)?")
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/|^#[^\n]*", re.DOTALL | re.MULTILINE)
+_BARE_ARRAY = re.compile(r"(?:^|:)\s*\w+\s+\w+\s*\[[^\]]+\]\s*$")
+_CLASS_NAME = re.compile(r"\b(?:struct|class)\s+(\w+)[^<>=,]*$")
 
 _Edit = tuple[int, int, str]
+_Scope = tuple[int, int]  # where its head starts, and its opening brace
 
 
 def rewrite_member_specialisations(text: str) -> str:
     edits: set[_Edit] = set()
-    primaries: dict[tuple[int, str], re.Match[str]] = {}
-    for scope, start in _member_templates(text):
+    primaries: dict[tuple[_Scope, str], re.Match[str]] = {}
+    for scope, statement, start in _members(text):
+        if text[start] == ";":
+            if _is_bare_array(text, scope, statement, start):
+                edits.add((start, start, "{}"))
+            continue
         member = _CLASS.match(text, start) or _FUNCTION.match(text, start)
         if member is None:
             continue
@@ -50,23 +61,31 @@ def rewrite_member_specialisations(text: str) -> str:
     return text
 
 
-def _member_templates(text: str) -> Iterator[tuple[int, int]]:
-    """Yields where each member template's class opens, and where the template starts."""
-    scopes: list[int | None] = [None]  # None stands for a namespace
+def _members(text: str) -> Iterator[tuple[_Scope, int, int]]:
+    """Yields each `template` and `;` outside namespace scope, with where its statement starts."""
+    scopes: list[_Scope | None] = [None]  # None stands for a namespace
     statement = 0
     for token in _TOKEN.finditer(text):
         if token["skipped"]:
             continue
-        if token[0].startswith("template"):
-            if (scope := scopes[-1]) is not None:
-                yield scope, token.start()
-            continue
         if token[0] == "{":
             is_namespace = _NAMESPACE_HEAD.search(text, statement, token.start())
-            scopes.append(None if is_namespace else token.start())
-        elif token[0] == "}" and len(scopes) > 1:
-            scopes.pop()
-        statement = token.end()
+            scopes.append(None if is_namespace else (statement, token.start()))
+        elif token[0] == "}":
+            scopes = scopes[:-1] or [None]
+        elif (scope := scopes[-1]) is not None:
+            yield scope, statement, token.start()
+        if not token[0].startswith("template"):
+            statement = token.end()
+
+
+def _is_bare_array(text: str, scope: _Scope, start: int, end: int) -> bool:
+    """Whether the statement declares an array in a class that has a constexpr constructor."""
+    if not _BARE_ARRAY.search(_COMMENT.sub("", text[start:end])):
+        return False
+    owner = _CLASS_NAME.search(_COMMENT.sub("", text[slice(*scope)]))
+    constructor = owner and re.compile(rf"\bconstexpr\s+(?:explicit\s+)?{owner[1]}\s*\(")
+    return bool(constructor and constructor.search(text, scope[1]))
 
 
 def _append(member: re.Match[str], part: str, addition: str) -> _Edit:
