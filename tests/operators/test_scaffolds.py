@@ -130,7 +130,7 @@ def test_any_json_is_read_or_refused(tmp_path):
     for number in range(300):
         layout = rng.choice(["project", "direct", "repository"])
         try:
-            new_project(saved(tmp_path, mutated(RICH)), tmp_path / str(number), layout=layout)
+            new_project(saved(tmp_path, [mutated(RICH)]), tmp_path / str(number), layout=layout)
             outcomes.add("written")
         except lab.LabError as error:
             outcomes.add("refused")

@@ -68,6 +68,7 @@ public:
             TORCH_CHECK(!status && !reason, name, " returned ", status, ". ", reason ? reason : "");
         };
         open_device();
+        take_launch_failure();  // one from before this call is not its fault
         uint64_t bytes = 0;
         aclOpExecutor* executor = nullptr;
         check(prepare((*this)(arguments)..., &bytes, &executor));

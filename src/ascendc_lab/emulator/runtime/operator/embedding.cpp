@@ -3,6 +3,7 @@
 #include "acl/session.h"
 #include "core/device.h"
 #include "core/launch.h"
+#include "core/report.h"
 
 namespace emu {
 
@@ -21,7 +22,8 @@ void open_device() {
 const char* take_launch_failure() {
     static std::string text;
     const int status = take_launch_status();
-    text = status ? "the launch failed with ACL error " + std::to_string(status) : "";
+    text = take_error_text();
+    if (text.empty() && status) text = "the launch failed with ACL error " + std::to_string(status);
     return text.empty() ? nullptr : text.c_str();
 }
 

@@ -68,6 +68,7 @@ inline void call_as_npu(const c10::OperatorHandle& op, c10::Stack* stack) {
                                 schema.name(), " has no implementation for the CPU or the NPU");
     const size_t first = stack->size() - schema.arguments().size();
     const c10::Stack given(stack->begin() + first, stack->end());
+    take_launch_failure();  // one from before this call is not its fault
     c10::Stack moved;
     {
         OnDevice scope;
