@@ -7,6 +7,7 @@
 
 #include "checker/bounds.h"
 #include "core/allocation.h"
+#include "core/division.h"
 #include "core/report.h"
 #include "core/scheduler.h"
 
@@ -70,11 +71,11 @@ void on_signal(int number, siginfo_t* info, void*) {
     raise(number);
 }
 
-bool install_handlers() {
+void install_crash_handlers() {
     // Without a report there is no parent of ours, and the signals are the host program's.
     // Not settings(), which must wait for the program's own constructors to set their variables.
     const char* report = std::getenv("ASCENDC_LAB_REPORT");
-    if (!report || !*report) return false;
+    if (!report || !*report) return;
     static char handler_stack[1 << 17];
     stack_t stack{};
     stack.ss_sp = handler_stack;
@@ -86,10 +87,10 @@ bool install_handlers() {
     for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGTERM}) {
         sigaction(number, &action, nullptr);
     }
-    return true;
 }
 
-[[maybe_unused]] const bool installed = install_handlers();
+[[maybe_unused]] const bool installed =
+    (install_crash_handlers(), tolerate_division_by_zero(), true);
 
 }  // namespace
 }  // namespace emu
