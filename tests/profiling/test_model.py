@@ -13,6 +13,7 @@ from ascendc_lab.profiling import ProfileError
 from ascendc_lab.profiling.timeline import busy_share
 
 SOURCE = Path(__file__).with_name("kernels.asc")
+KERNELS = Path(__file__).parents[2] / "kernels"
 CLOCK_MHZ = 1850
 
 
@@ -61,7 +62,7 @@ def test_skipping_the_arithmetic_changes_no_time(add):
 def test_arithmetic_that_steers_control_flow_cannot_be_skipped(kernels):
     launch, x = kernels["loop_as_told"][1], np.full(64, 9, np.float32)
     assert sum(op.count for op in launch.profile(x).operations if op.name == "Duplicate") == 10
-    with pytest.raises(lab.KernelError, match="timing"):
+    with pytest.raises(lab.KernelError, match="skips the arithmetic"):
         launch.profile(x, timing_only=True)
 
 
@@ -176,3 +177,38 @@ def test_every_cost_in_the_chip_file_is_one_that_the_runtime_names():
     assert {row for row in rows if f'"{row}"' not in text} == set()
     named = set(re.findall(r'work\.cost = "(\w+)";', text))
     assert named - rows <= {"nd2nz", "fixpipe"}  # copies are timed by their bytes
+
+
+def test_larger_gemm_tiles_are_faster():
+    a, b, c = (np.zeros((2048, 2048), np.float16) for _ in range(3))
+
+    def measure(m, k, k0):
+        defines = {"TILE_M": m, "TILE_N": m, "TILE_K": k, "TILE_K0": k0}
+        gemm = lab.compile(KERNELS / "gemm/gemm.asc", defines=defines).kernels["gemm"]
+        return gemm[24].profile(a, b, c, 2048, 2048, 2048, timing_only=True, timeout=600)
+
+    tiles = [(32, 128, 64), (64, 64, 32), (128, 256, 128)]  # slowest first, as on a device
+    result = lab.sweep(measure, [{"m": m, "k": k, "k0": k0} for m, k, k0 in tiles])
+    assert result.ranked == result.points[::-1]
+    best = result.best.profile
+    assert best.totals.operations == {"aic": 2 * 2048**3}
+    assert best.pipes["aic_cube"] == pytest.approx(128**3 / 24 / CLOCK_MHZ, rel=0.1)
+
+
+def test_a_mix_kernel_keeps_its_two_kinds_of_core_apart():
+    tiling = lab.matmul_tiling(256, 256, 256, bias=True, cores=4)
+    a, b = np.ones((2, 256, 256), np.float16)
+    bias, c = np.ones(256, np.float32), np.zeros((256, 256), np.float32)
+    launch = lab.compile(KERNELS / "matmul/matmul_mix.asc").kernels["matmul_mix"][tiling.blocks]
+    profile = launch.profile(a, b, bias, c, tiling.workspace(), tiling)
+    assert [core.name for core in profile.cores] == [
+        *("AIC 0", "AIC 1"),
+        *("AIV 0", "AIV 1", "AIV 2", "AIV 3"),
+    ]
+    row = profile.tables["PipeUtilization"][0]
+    assert row["aiv_time(us)"] == "NA"
+    assert float(row["aic_cube_ratio"]) == pytest.approx(
+        float(row["aic_cube_time(us)"]) / int(profile.duration_us), abs=1e-5
+    )
+    loads = [op.time_us for op in profile.operations if (op.unit, op.pipe) == ("aic", "MTE2")]
+    assert sum(loads) / 2 == pytest.approx(profile.pipes["aic_mte2"], abs=1e-5)

@@ -3,6 +3,7 @@ import json
 import os
 import random
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -206,3 +207,12 @@ def test_msprof_is_driven_with_a_private_folder(profile_with_stand_in, tmp_path)
 def test_msprofs_exit_status_is_not_trusted(profile_with_stand_in, mood, timeout, message):
     with pytest.raises(ProfileError, match=message):
         profile_with_stand_in(mood, timeout)
+
+
+def test_a_profile_saved_in_format_1_opens():
+    (profile,) = read_profiles(Path(__file__).with_name("saved_format_1"))
+    assert (profile.name, profile.source, profile.blocks) == ("banks", "modelled", 1)
+    row = profile.tables["PipeUtilization"][0]
+    assert profile.pipes["aiv_vec"] == float(row["aiv_vec_time(us)"])
+    assert len(profile.trace.lane("AIV 0", "V")) == 100
+    assert any("Add(sum, a, b" in line for line in profile.source_lines.values())

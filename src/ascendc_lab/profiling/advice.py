@@ -183,6 +183,17 @@ def _no_overlap(kernel: _Kernel) -> Advice | None:
     starting = _START_US / (kernel.profile.core_time_us(kernel.unit) or kernel.profile.duration_us)
     if busiest + starting > 0.88 or sum(shares) < 0.6 or sum(shares) - busiest < 0.15:
         return None
+    fix = localized(
+        "Double-buffer (two buffers a queue, several tiles a core), so that the next tile "
+        "loads while this one is computed.",
+        "请开启 double buffer（每个队列两块缓冲，每个核多个分块），计算当前块时即可搬入下一块。",
+    )
+    if kernel.profile.is_mix and kernel.unit == "aic":
+        fix = localized(
+            "Let the cube core run ahead of the vector cores: iterate asynchronously, or keep "
+            "several blocks in the workspace.",
+            "请让 Cube 核先于 Vector 核执行：改用异步 Iterate，或在 workspace 中缓存多个块。",
+        )
     return Advice(
         "no-overlap",
         localized(
@@ -190,12 +201,7 @@ def _no_overlap(kernel: _Kernel) -> Advice | None:
             "the time.",
             f"各流水在轮流工作：最忙的搬运或计算流水也有 {1 - busiest:.0%} 的时间空闲。",
         ),
-        localized(
-            "Double-buffer (two buffers a queue, several tiles a core), so that the next tile "
-            "loads while this one is computed.",
-            "请开启 double buffer（每个队列两块缓冲，每个核多个分块），"
-            "计算当前块时即可搬入下一块。",
-        ),
+        fix,
         min(1 - busiest, kernel.headroom),
     )
 

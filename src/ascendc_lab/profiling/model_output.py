@@ -190,6 +190,7 @@ def _operation(label: dict[str, Any], clock: float) -> Operation:
         file=label["file"],
         line=label["line"],
         instruction=label["op"],
+        unit=label["unit"],
         count=label["count"],
         time_us=label["cycles"] / clock,
         gm_bytes=label["gm_bytes"],

@@ -150,8 +150,7 @@ def lines(profile: Profile, top: int) -> LabFigure:
         has_line = operation.line and operation.name != START_UP
         key = (operation.file, operation.line) if has_line else operation.name
         labels.setdefault(key, _line_label(profile, operation, with_file))
-        unit = {"V": "aiv", "M": "aic", "MTE1": "aic", "FIX": "aic"}.get(operation.pipe)
-        cores = sum(unit in (None, core.unit) for core in profile.cores)
+        cores = sum(operation.unit in ("", core.unit) for core in profile.cores)
         times[key][operation.pipe] += operation.time_us / max(1, cores)
     ranked = sorted(times, key=lambda key: -sum(times[key].values()))[: max(1, top)]
 

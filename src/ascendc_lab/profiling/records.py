@@ -66,6 +66,7 @@ class Operation:
     file: str = ""
     line: int = 0
     instruction: str = ""  # where `name` is an API that issues several
+    unit: str = ""  # "aic", "aiv", or empty for both
     count: int = 0
     time_us: float = 0.0
     gm_bytes: int = 0

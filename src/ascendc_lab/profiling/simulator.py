@@ -80,14 +80,15 @@ def _add_trace(profile: Profile, bars: list[Bar]) -> None:
     origin = min(bar.start for bar in bars)
     cores = sorted({bar.core for bar in bars}, key=_core_order)
     core_numbers = {name: number for number, name in enumerate(cores)}
-    labels: dict[tuple[str, str, str], int] = {}
+    labels: dict[tuple[str, str, str, str], int] = {}
     rows = []
     for bar in bars:
         if bar.name.startswith(_FLAGS):
             continue
-        label = labels.setdefault((bar.name, bar.pipe, bar.code), len(labels))
+        unit = bar.core[:3].lower()
+        label = labels.setdefault((bar.name, bar.pipe, bar.code, unit), len(labels))
         if label == len(profile.operations):
-            profile.operations.append(Operation(bar.name, bar.pipe, *place_of(bar.code)))
+            profile.operations.append(Operation(bar.name, bar.pipe, *place_of(bar.code), unit=unit))
         waits = bar.name.startswith(_WAITS)
         if not waits:
             operation = profile.operations[label]
@@ -122,7 +123,9 @@ def _add_instruction_table(profile: Profile, name: str, rows: list[Row]) -> None
         if pipe in UNIT_PIPES[unit] and not instruction.startswith(_FLAGS + _WAITS):
             time, count = row.required("running_time(us)"), int(row.required("call_count"))
             busy[pipe_key(unit, pipe)] += time
-            profile.operations.append(Operation(instruction, pipe, count=count, time_us=time))
+            profile.operations.append(
+                Operation(instruction, pipe, unit=unit, count=count, time_us=time)
+            )
     profile.cores.append(CoreTime(name, unit, None, busy))
     profile.duration_us = max(profile.duration_us, *busy.values())
     note = localized(

@@ -32,7 +32,7 @@ def _distance_from_limit(profile: Profile) -> str | None:
     bounds = []
     if totals.gm_bytes:
         moved = size(totals.gm_bytes)
-        bounds.append((limits.memory_us(profile), localized(f"move {moved}", f"搬运 {moved}")))
+        bounds.append((limits.memory_us(profile), localized(f"move {moved}", f"搬运 {moved} ")))
     for unit, cycles in totals.arithmetic_cycles.items():
         count = f"{totals.operations[unit]:,.0f}"
         work = localized(f"do {count} operations", f"完成 {count} 次运算")

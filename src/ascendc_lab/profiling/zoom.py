@@ -16,12 +16,12 @@ class ZoomableTimeline(Explorer):
         total = float(trace.events["end"].max())
         # The closest view is about a tenth of a microsecond wide.
         factors = [2**power for power in range(24) if power < 2 or total / 2**power > 0.1]
-        cores = [(localized("the first", "第一个"), None), *((name, name) for name in trace.cores)]
+        cores = [(localized("the first", "第一个"), ""), *((name, name) for name in trace.cores)]
 
-        def draw(core: str | None, zoom: int, position: float) -> LabFigure:
+        def draw(core: str, zoom: int, position: float) -> LabFigure:
             width = total / zoom
             start = (total - width) * position / 100
-            return profile.timeline(core, start_us=start, end_us=start + width)
+            return profile.timeline(core or None, start_us=start, end_us=start + width)
 
         look = {"style": {"description_width": "120px"}}
         position = ipywidgets.FloatSlider(

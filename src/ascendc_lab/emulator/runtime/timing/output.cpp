@@ -75,7 +75,7 @@ Object describe(const Label& label) {
     Object line;
     line.text("op", label.op).text("api", label.api).text("file", label.file);
     line.add("line", label.line).text("pipe", name_of(label.pipe)).add("count", label.count);
-    line.add("gm_bytes", label.gm_bytes).add("elements", label.elements);
+    line.text("unit", label.unit).add("gm_bytes", label.gm_bytes).add("elements", label.elements);
     return line.add("cycles", label.cycles).add("conflict_cycles", label.conflict_cycles);
 }
 

@@ -26,6 +26,8 @@ bool is_queue_call(const char* api) {
     return false;
 }
 
+const char* unit_of(const Core& core) { return core.type == CoreType::Cube ? "aic" : "aiv"; }
+
 // Rows that follow each other without a gap are one row to the memory system.
 Pattern joined(Pattern pattern) {
     if (pattern.rows == 1) pattern = {pattern.bytes, pattern.planes, pattern.plane_stride};
@@ -36,13 +38,13 @@ Pattern joined(Pattern pattern) {
 }
 
 struct LabelKey {
-    const char *op, *api, *file;
+    const char *op, *api, *file, *unit;
     int line;
     Pipe pipe;
 
     bool operator==(const LabelKey& other) const {
         return op == other.op && api == other.api && file == other.file && line == other.line &&
-               pipe == other.pipe;
+               pipe == other.pipe && unit == other.unit;
     }
     struct Hash {
         size_t operator()(const LabelKey& key) const {
@@ -55,8 +57,8 @@ struct LabelKey {
 class Recorder : public Observer {
 public:
     explicit Recorder(const LaunchInfo& launch) : launch_(launch) {
-        label_of("start_up", Pipe::S, launch.origin);
-        label_of("issue", Pipe::S, {});
+        label_of("", "start_up", Pipe::S, launch.origin);
+        label_of("", "issue", Pipe::S, {});
     }
 
     void begin_core(const Core& core) override {
@@ -66,7 +68,7 @@ public:
 
     void instruction(const Core& core, const Instruction& instruction,
                      const Origin& origin) override {
-        const uint32_t label = label_of(instruction.op, instruction.pipe, origin);
+        const uint32_t label = label_of(unit_of(core), instruction.op, instruction.pipe, origin);
         ++recording_.labels[label].count;
         ++counters(core).instructions[static_cast<size_t>(instruction.pipe)];
         if (instruction.pipe == Pipe::S) return record_scalar(core, instruction, label);
@@ -105,12 +107,12 @@ public:
 private:
     Counters& counters(const Core& core) { return recording_.streams[core.id].counters; }
 
-    uint32_t label_of(const char* op, Pipe pipe, const Origin& origin) {
+    uint32_t label_of(const char* unit, const char* op, Pipe pipe, const Origin& origin) {
         const auto [entry, is_new] =
-            labels_.try_emplace({op, origin.api, origin.file, origin.line, pipe},
+            labels_.try_emplace({op, origin.api, origin.file, unit, origin.line, pipe},
                                 static_cast<uint32_t>(recording_.labels.size()));
         if (is_new) {
-            recording_.labels.push_back({op, origin.api, origin.file, origin.line, pipe});
+            recording_.labels.push_back({op, origin.api, origin.file, origin.line, pipe, unit});
             sync_issue_.push_back(is_queue_call(origin.api) ? queue_issue_ : flag_issue_);
         }
         return entry->second;
@@ -131,7 +133,7 @@ private:
     }
 
     Step& add_sync(const Core& core, Kind kind, Pipe pipe, const Origin& origin) {
-        const uint32_t label = label_of("wait", pipe, origin);
+        const uint32_t label = label_of(unit_of(core), "wait", pipe, origin);
         return add(core, kind, pipe, label, sync_issue_[label]);
     }
 

@@ -44,6 +44,7 @@ struct Label {
     const char* file;
     int line;
     Pipe pipe;
+    const char* unit;  // "aic", "aiv", or empty for both
     uint64_t count = 0;
     uint64_t gm_bytes = 0;
     uint64_t elements = 0;
