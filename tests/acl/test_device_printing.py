@@ -34,6 +34,8 @@ __global__ __vector__ void dumps(__gm__ float* x, uint32_t count, uint32_t rows)
     DumpTensor(global, 5, count);
     DumpAccChkPoint(local, 6, 8, 2);
 }
+#include <cassert>
+__global__ __vector__ void standard() { assert(GetBlockIdx() > 0); }
 """
 VALUES = np.arange(32, dtype=np.float32)
 
@@ -70,7 +72,10 @@ def test_a_failed_assertion_ends_the_launch(kernels):
     assert failure.value.stdout == "[ASSERT] kernel.asc:13: Assertion `n < 3' failed. n is 3\n"
 
 
-@pytest.mark.parametrize("name, kind", [("traps", "assertion-failed"), ("endless", "output-limit")])
+@pytest.mark.parametrize(
+    "name, kind",
+    [("traps", "assertion-failed"), ("standard", "assertion-failed"), ("endless", "output-limit")],
+)
 def test_launches_that_cannot_go_on(kernels, name, kind):
     with pytest.raises(lab.KernelError) as failure:
         kernels[name][1]()

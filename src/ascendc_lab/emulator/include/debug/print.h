@@ -104,14 +104,7 @@ using AscendC::PRINTF;
     (!EMU_DUMP_ON || (condition) ? static_cast<void>(0) \
                                  : ::emu::assertion_failed({}, #condition, ##__VA_ARGS__))
 
-#undef assert
-#ifdef NDEBUG
-#define assert(...) static_cast<void>(0)
-#else
-#define assert(condition, ...)                          \
-    (!EMU_DUMP_ON || (condition) ? static_cast<void>(0) \
-                                 : ::emu::assertion_failed({}, #condition, ##__VA_ARGS__))
-#endif
+#include <assert.h>
 
 // The second argument is a block that logs, as in ASCENDC_ASSERT(ok, { KERNEL_LOG(...); }).
 #define ASCENDC_ASSERT(condition, ...)               \
