@@ -63,7 +63,7 @@ def edited(source: str | Path, *changes: tuple[str, str]) -> str:
         for row in rows
     )
     if rows:
-        html = f'<pre class="mathjax_ignore">{painted}</pre>'
+        html = f'<pre class="mathjax_ignore" style="font-family:monospace">{painted}</pre>'
         display({"text/html": html, "text/plain": "\n".join(rows)}, raw=True)
     return after
 

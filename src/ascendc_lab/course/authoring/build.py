@@ -53,13 +53,20 @@ def build(source: Path, language: Language) -> Path:
         raise LabError(f"{source.name} wrote {', '.join(litter)}; call course.enter_scratch().")
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            # A stored widget has no kernel behind it; its static form takes its place.
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+        if cell.cell_type == "code":
+            cell.outputs = list(_without_widgets(cell.outputs))
     if problems := list(stored_output_problems(notebook)):
         raise LabError("\n".join(f"{source.name} ({language}): {one}" for one in problems))
     nbformat.write(notebook, target)
     return target
+
+
+def _without_widgets(outputs: list[Any]) -> Iterator[Any]:
+    """A stored widget has no kernel behind it. Its static form stays; a progress bar has none."""
+    for output in outputs:
+        output.get("data", {}).pop(WIDGET_VIEW, None)
+        if "data" not in output or any(output.data.values()):
+            yield output
 
 
 def stored_output_problems(notebook: Any) -> Iterator[str]:

@@ -160,7 +160,11 @@ def pipeline(tiles: int, compute: int) -> LabFigure:
             ax.bar_label(bars, range(tiles), label_type="center", size=8)
         steps = starts["MTE3"][-1] + 1
         busy = f"{tiles * compute / steps:.0%}"
-        name = localized("One buffer", "单缓冲") if buffers == 1 else localized("Two", "双缓冲")
+        name = (
+            localized("One buffer", "单缓冲")
+            if buffers == 1
+            else localized("Two buffers", "双缓冲")
+        )
         title = localized(f": {steps} steps, V busy {busy}", f"：共 {steps} 步，V 的利用率 {busy}")
         ax.set(title=name + title, ylim=(2.6, -0.6))
         ax.set_yticks(range(3), list(starts))
@@ -236,7 +240,7 @@ def even_tiling(blocks: int, tile_num: int, buffers: int, total: int = 16384) ->
     verdict = (
         localized(": too tight, CANN reserves a little", "：放不下，CANN 要预留一小部分") * tight
     )
-    label(ax, left, 2.5, f"{text} × {tile * 4} B = {used / 1024:g} / 192 KB{verdict}", ha="left")
+    label(ax, left, 2.5, f"{text} × {tile * 4} B = {used / 1024:g} KB / 192 KB{verdict}", ha="left")
     for y, name in [(0.54, "GM"), (1.39, f"block {chosen}"), (2.2, "UB")]:
         label(ax, left - 0.12, y, name, ha="right", weight="bold")
     return fig
