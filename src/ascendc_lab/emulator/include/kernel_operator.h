@@ -4,6 +4,7 @@
 
 #include "emu/launch.h"
 #include "emu/qualifiers.h"
+#include "emu/refused.h"
 
 #include "basic/allocators.h"
 #include "basic/atomics.h"

@@ -6,7 +6,6 @@
 #include "highlevel/normalization.h"
 #include "highlevel/quantization.h"
 #include "highlevel/reduction.h"
-#include "highlevel/refused.h"
 #include "highlevel/reshape.h"
 #include "highlevel/softmax.h"
 #include "highlevel/sorting.h"

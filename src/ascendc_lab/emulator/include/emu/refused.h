@@ -1,4 +1,4 @@
-// Vector APIs that a kernel cannot use here, so that the error names them.
+// APIs that a kernel cannot use here, so that the error names them.
 #pragma once
 
 #include "emu/dtype.h"
@@ -15,6 +15,11 @@ namespace AscendC {
 
 EMU_NOT_EMULATED(BatchNorm)
 EMU_NOT_EMULATED(BilinearInterpolation)
+EMU_NOT_EMULATED(CheckLocalMemoryIA)
+EMU_NOT_EMULATED(CreateCubeResGroup)
+EMU_NOT_EMULATED(GetHcclContext)
+EMU_NOT_EMULATED(GetProgramCounter)
+EMU_NOT_EMULATED(GetStoreAtomicConfig)
 EMU_NOT_EMULATED(GroupNorm)
 EMU_NOT_EMULATED(ReduceXorSum)
 EMU_NOT_EMULATED(SoftmaxFlash)
