@@ -71,6 +71,7 @@ def test_file_saves_and_later_cells_include_it(cell, capsys):
         ("--file", "expected one argument"),
         ("--file 'open", "no closing quotation"),
         ("--save-only", "needs --file"),
+        ("--exercise vector-sub -DN=1", "takes only --file"),
         ("--file .", "Could not save"),
         ("--exercise no-such-exercise", "no-such-exercise"),
     ],

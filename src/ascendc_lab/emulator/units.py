@@ -17,7 +17,7 @@ from ascendc_lab.source.includes import COMPUTED_INCLUDE
 from ascendc_lab.source.masking import without_comments, without_literals
 from ascendc_lab.source.text import Source, write_source_file
 from ascendc_lab.toolchain import cache
-from ascendc_lab.toolchain.compiler import BuildFailed, find_compiler, read_dependencies
+from ascendc_lab.toolchain.compiler import find_compiler, read_dependencies
 from ascendc_lab.toolchain.processes import is_confined
 from ascendc_lab.toolchain.target import Target
 
@@ -168,13 +168,7 @@ class Unit:
         def build(folder: Path) -> list[Path]:
             write_source_file(folder / "<source>.cpp", text)
             arguments = [*flags, "-MMD", "-MF", "inputs.d", "<source>.cpp", "-o", output]
-            try:
-                messages = compiler.run(arguments, folder, read)
-            except BuildFailed as failure:
-                # bisheng lets a constexpr constructor skip a member; g++ does so from C++20 on.
-                if not re.search("mem-initializer|called in a constant expression", str(failure)):
-                    raise
-                messages = compiler.run([*arguments, "-std=c++20"], folder, read)
+            messages = compiler.run(arguments, folder, read)
             (folder / "messages").write_text(messages, encoding="utf-8")
             (folder / "<source>.cpp").unlink()
             return read_dependencies(folder / "inputs.d")

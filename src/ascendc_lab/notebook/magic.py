@@ -67,6 +67,9 @@ def parse_options(line: str) -> argparse.Namespace:
     options.arguments = words[split + 1 :]
     if options.save_only and not options.file:
         parser.error("--save-only needs --file")
+    chooses_build = options.defines or options.include_dirs or options.soc or options.arguments
+    if options.exercise and (chooses_build or options.backend != "auto" or options.save_only):
+        parser.error("an answer is built as the grader builds it, so --exercise takes only --file")
     return options
 
 

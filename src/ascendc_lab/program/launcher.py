@@ -83,9 +83,6 @@ class Launcher(Executable):
                 conclude(Run.of(instance.name, self.backend, outcome))
         return self._types[self._instances.index(instance)]
 
-    def _parameter_types(self, invocation: Invocation) -> list[list[Type]]:
-        return [self.parameter_types(one, invocation.timeout) for one in self._instances]
-
     def _read_types(self, printed: str) -> list[list[Type]]:
         """Nothing if the learner's code, which runs before `main`, spoilt the description."""
         try:

@@ -100,8 +100,8 @@ def conclude(run: Run) -> Run:
         sys.stderr.write(_abridged(run.stderr))
     if any(finding.severity == "error" for finding in run.findings):
         error = KernelError(run.findings, run.stdout)
-        shared = ("launches", "memory_map", "write_map")
-        vars(error).update({name: getattr(run, name) for name in shared}, run=run)
+        error.run, error.launches = run, run.launches
+        error.memory_map, error.write_map = run.memory_map, run.write_map
         raise error
     show_warnings(run.findings)
     return run
