@@ -167,6 +167,13 @@ def test_an_edit_is_seen_by_the_next_call(tmp_path, file, old, new, kind, words)
     assert words in finding.message
 
 
+def test_a_name_in_the_definition_must_be_an_identifier(tmp_path):
+    folder = copy_of("add_custom", tmp_path)
+    edit(folder / "op_host/add_custom.cpp", 'Input("y")', 'Input("in/y")')
+    with pytest.raises(lab.LabError, match="'in/y' in the OpDef"):
+        lab.load_operator(folder)
+
+
 def test_sources_as_windows_saves_them(tmp_path):
     folder = copy_of("add_custom", tmp_path)
     for file in [*folder.rglob("*.cpp"), *folder.rglob("*.h")]:

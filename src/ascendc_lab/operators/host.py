@@ -97,7 +97,20 @@ class Host:
         return self._probe.exists()
 
     def prototype(self, name: str) -> Prototype:
-        return self._ask(["describe", name], _read_prototype)[0]
+        op = self._ask(["describe", name], _read_prototype)[0]
+        # The names become those of files, macros and parameters.
+        names = [op.name, *(one.name for one in op.tensors), *(one.name for one in op.attributes)]
+        for word in map(str, names):
+            if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", word):
+                pattern = localized(
+                    "The name {!r} in the OpDef may have only ASCII letters, digits and _.",
+                    "OpDef 中的名称 {!r} 只能包含 ASCII 字母、数字和 _。",
+                )
+                raise LabError(pattern.format(word))
+        if not op.outputs:
+            pattern = localized("The OpDef of {} has no Output.", "{} 的 OpDef 没有 Output。")
+            raise LabError(pattern.format(op.name))
+        return op
 
     def plan(self, call: Call, timeout: float) -> tuple[Plan, Run]:
         return self._ask(["plan", call.prototype.name], _read_plan, call.words(), timeout)
