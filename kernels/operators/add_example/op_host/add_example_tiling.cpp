@@ -33,10 +33,7 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context)
     return ge::GRAPH_SUCCESS;
 }
 
-static ge::graphStatus TilingParse(gert::TilingParseContext*)
-{
-    return ge::GRAPH_SUCCESS;
-}
+static ge::graphStatus TilingParse(gert::TilingParseContext*) { return ge::GRAPH_SUCCESS; }
 
 IMPL_OP_OPTILING(AddExample).Tiling(TilingFunc).TilingParse<AddExampleCompileInfo>(TilingParse);
 } // namespace optiling
