@@ -1,7 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-CPP_FILES = $(shell git ls-files 'src/*.h' 'src/*.cpp' 'kernels/*.h' 'kernels/*.cpp' 'kernels/*.asc')
+EMULATOR := src/ascendc_lab/emulator
+CPP_SOURCES = $(shell find src -name '*.cpp')
+CPP_HEADERS = $(shell find src -name '*.h')
+COMPILERS ?= g++ clang++
 
 .PHONY: lab test lint
 
@@ -15,7 +18,13 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
+	$(BIN)/clang-format --dry-run --Werror $(CPP_SOURCES) $(CPP_HEADERS)
+	$(BIN)/python -c 'from ascendc_lab import chips; print(chips.facts_as_cpp())' > $(VENV)/chip_facts.inc
+	@for compiler in $(COMPILERS); do \
+	    echo "$$compiler -Wall -Wextra -Werror"; \
+	    echo $(CPP_SOURCES) | xargs -n 8 -P 2 $$compiler -std=c++17 -fsyntax-only -Wall -Wextra -Werror \
+	        -I$(VENV) -I$(EMULATOR)/include -I$(EMULATOR)/runtime -I$(EMULATOR)/framework || exit 1; \
+	done
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
