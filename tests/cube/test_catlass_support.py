@@ -46,3 +46,14 @@ def test_refusals_name_what_is_missing(call, kind, name):
     (finding,) = caught.value.findings
     assert (finding.kind, finding.line) == (kind, 3)
     assert name in finding.message
+
+
+def test_a_kernel_survives_a_remainder_by_zero():
+    source = """#include "kernel_operator.h"
+    __global__ __cube__ void k(uint32_t a, uint32_t b) {
+        volatile int64_t unused = a % b + int64_t{a} / int64_t{b};
+        AscendC::printf("%d", a + 1 + 0 * int(unused));
+    }"""
+    run = lab.compile(source).kernels["k"][1](7, 0)
+    assert "8" in run.stdout
+    assert all(finding.severity == "warning" for finding in run.findings)
