@@ -1,0 +1,16 @@
+import numpy as np
+
+from ascendc_lab.grading.cases import Case, Out
+
+
+def cases(rng):
+    for shape, dtype in [
+        ((7, 83), np.float32),
+        ((1024, 1024), np.float16),
+        ((999, 999), np.float32),
+        ((3,), np.float16),
+    ]:
+        x = rng.uniform(-8, 8, shape).astype(dtype)
+        expected = (1 / (1 + np.exp(-x.astype(np.float64)))).astype(dtype)
+        requires = {"cores": 20} if x.size > 10_000 else {}
+        yield Case(f"{dtype.__name__} {shape}", [x, Out(expected)], requires=requires)

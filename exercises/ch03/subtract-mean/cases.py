@@ -1,0 +1,10 @@
+import numpy as np
+
+from ascendc_lab.grading.cases import Case, Out, Scratch
+
+
+def cases(rng):
+    for blocks in (1, 5, 20):
+        x = (rng.uniform(-1, 1, (blocks, 2048)) + rng.uniform(1, 5, (blocks, 1))).astype(np.float32)
+        expected = (x - x.mean(dtype=np.float64)).astype(np.float32)
+        yield Case(f"{blocks} blocks", [x, Out(expected), Scratch(blocks * 32)], blocks=blocks)
