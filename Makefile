@@ -2,11 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 EMULATOR := src/ascendc_lab/emulator
-CPP_SOURCES = $(shell find src -name '*.cpp')
-CPP_HEADERS = $(shell find src -name '*.h')
+CPP_FILES = $(shell find src -name '*.cpp' -o -name '*.h')
 COMPILERS ?= g++ clang++
 
-.PHONY: lab test lint
+.PHONY: lab test lint warnings
 
 lab: $(VENV)/.lab
 	$(BIN)/ascendc-lab start . --chapter 2
@@ -18,12 +17,16 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/clang-format --dry-run --Werror $(CPP_SOURCES) $(CPP_HEADERS)
+	$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
+
+# Files under framework/ are host code, and its test harness needs GoogleTest.
+warnings: $(VENV)/.dev
 	$(BIN)/python -c 'from ascendc_lab import chips; print(chips.facts_as_cpp())' > $(VENV)/chip_facts.inc
-	@for compiler in $(COMPILERS); do \
-	    echo "$$compiler -Wall -Wextra -Werror"; \
-	    echo $(CPP_SOURCES) | xargs -n 8 -P 2 $$compiler -std=c++17 -fsyntax-only -Wall -Wextra -Werror \
-	        -I$(VENV) -I$(EMULATOR)/include -I$(EMULATOR)/runtime -I$(EMULATOR)/framework || exit 1; \
+	set -e; for compiler in $(COMPILERS); do \
+	    check="xargs -n 4 -P 2 $$compiler -std=c++17 -fsyntax-only -Wall -Wextra -Werror"; \
+	    check="$$check -I$(VENV) -I$(EMULATOR)/include -I$(EMULATOR)/runtime"; \
+	    find src -name '*.cpp' -not -path '*/framework/*' | $$check; \
+	    find $(EMULATOR)/framework -name '*.cpp' | $$check -DEMU_OP_HOST -I$(EMULATOR)/framework; \
 	done
 
 $(BIN)/python:
