@@ -63,9 +63,8 @@ def verdict_map(
 
     indices = np.arange(*zoom)
     detail.plot(indices, wanted[indices], color=BLUE, linewidth=1, label="NumPy")
-    detail.plot(
-        indices, got[indices], "o", color=ORANGE, ms=3.5, label=localized("kernel", "核函数")
-    )
+    kernel = localized("kernel", "核函数")
+    detail.plot(indices, got[indices], "o:", color=ORANGE, ms=3.5, linewidth=1, label=kernel)
     detail.set_xlabel(localized("element", "元素下标"))
     detail.legend(**above)
     return fig

@@ -1,0 +1,186 @@
+"""A learner's session in real JupyterLab, driven through Chromium."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from ascendc_lab.course.authoring.source import notebook_from
+
+ROOT = Path(__file__).parents[2]
+PATIENCE_MS = 300_000
+CURRENT = "window.jupyterapp.shell.currentWidget"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    home = tmp_path_factory.mktemp("jupyter")
+    course = home / "my course"
+    for folder in ("chapters", "exercises"):
+        shutil.copytree(ROOT / folder, course / folder)
+    # A link, so that the slow PyTorch build is shared with the other runs of the chapter.
+    (course / "kernels").symlink_to(ROOT / "kernels")
+    # With no stored outputs, whatever the page shows was computed in this session.
+    blank = notebook_from(ROOT / "lessons/02_first_kernels.md", "en")
+    (course / "chapters/02_first_kernels.ipynb").write_text(json.dumps(blank), encoding="utf-8")
+    settings = home / "config/lab/user-settings/@jupyterlab/notebook-extension"
+    settings.mkdir(parents=True)
+    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+
+    token = secrets.token_hex()
+    environment = os.environ | {
+        "JUPYTER_PATH": str(ROOT / "share/jupyter"),
+        "JUPYTER_CONFIG_DIR": str(home / "config"),
+        "JUPYTER_DATA_DIR": str(home / "data"),
+        "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
+        "JUPYTER_TOKEN": token,
+        "ASCENDC_LAB_BACKEND": "emulator",
+        "ASCENDC_LAB_LANG": "en",
+        "ASCENDC_LAB_PROGRESS": str(home / "progress"),
+    }
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+        "--LabApp.expose_app_in_browser=True",
+        "--LabApp.news_url=",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    with (home / "server.log").open("w") as log:
+        command = [sys.executable, "-m", "jupyterlab", *options]
+        process = subprocess.Popen(command, cwd=course, env=environment, stdout=log, stderr=log)
+    try:
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not list((home / "runtime").glob("jpserver-*-open.html")):
+            alive = process.poll() is None and time.monotonic() < deadline
+            assert alive, (home / "server.log").read_text()
+            time.sleep(0.2)
+        info = json.loads(next((home / "runtime").glob("jpserver-*.json")).read_text())
+        yield f"http://127.0.0.1:{info['port']}/lab?token={token}"
+    finally:
+        process.terminate()
+        process.wait()
+
+
+@pytest.fixture(scope="module")
+def page(server):
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        assert "CI" not in os.environ, "CI must have chromium on its PATH"
+        pytest.skip("chromium is not on the PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page.set_default_timeout(PATIENCE_MS)
+        page.goto(server)
+        page.wait_for_function("window.jupyterapp")
+        page.evaluate("window.jupyterapp.restored.then(() => {})")
+        yield page
+        browser.close()
+
+
+def command(page, name, **arguments):
+    run = "([name, args]) => window.jupyterapp.commands.execute(name, args).then(() => {})"
+    page.evaluate(run, [name, arguments])
+
+
+def open_notebook(page, path):
+    command(page, "docmanager:open", path=path)
+    page.wait_for_function(
+        f"path => {CURRENT}.context?.path === path"
+        f" && {CURRENT}.sessionContext.session?.kernel?.status === 'idle'",
+        arg=path,
+    )
+
+
+def panel(page):
+    return page.locator("#" + page.evaluate(f"{CURRENT}.id"))
+
+
+def cell_with(page, code):
+    editor = page.locator(".cm-content", has_text=code)
+    return panel(page).locator(".jp-CodeCell").filter(has=editor).first
+
+
+def run_cell(page, code, replacement=None):
+    page.evaluate(
+        f"""([code, replacement]) => {{
+            const notebook = {CURRENT}.content;
+            notebook.activeCellIndex = notebook.widgets.findIndex(
+                ({{model}}) => model.type === 'code' && model.sharedModel.getSource().includes(code));
+            if (replacement) notebook.activeCell.model.sharedModel.setSource(replacement);
+        }}""",
+        [code, replacement],
+    )
+    command(page, "notebook:run-cell")
+
+
+@pytest.fixture
+def chapter(page):
+    open_notebook(page, "chapters/02_first_kernels.ipynb")
+    if not panel(page).locator(".jp-OutputArea-output").count():
+        command(page, "notebook:run-all-cells")
+    return page
+
+
+def test_run_all_shows_the_add_kernel_equal_to_numpy(chapter):
+    expect(panel(chapter)).to_contain_text("All 16,384 values equal NumPy's exactly")
+    cells = chapter.evaluate(f"{CURRENT}.model.toJSON().cells.filter(c => c.cell_type === 'code')")
+    assert [cell["execution_count"] for cell in cells] == list(range(1, len(cells) + 1))
+    outputs = [output for cell in cells for output in cell["outputs"]]
+    assert [output for output in outputs if output["output_type"] == "error"] == []
+
+
+def test_kernel_cells_are_highlighted_as_cpp(chapter):
+    def colour_of(cell, word):
+        token = cell.locator(".cm-content span").get_by_text(word, exact=True).first
+        return token.evaluate("token => getComputedStyle(token).color")
+
+    kernel, python = cell_with(chapter, "void hello()"), cell_with(chapter, "import numpy")
+    python.scroll_into_view_if_needed()
+    keyword = colour_of(python, "import")
+    kernel.scroll_into_view_if_needed()
+    # Neither is a keyword of Python's.
+    assert colour_of(kernel, "using") == colour_of(kernel, "namespace") == keyword
+
+
+def test_a_slider_redraws_its_picture(chapter):
+    explorer = panel(chapter).locator(".ascendc-explorer").first
+    before = explorer.locator("img").get_attribute("src")
+    explorer.locator(".noUi-base").click(position={"x": 20, "y": 2})
+    expect(explorer.locator(".widget-readout")).not_to_have_text("56")
+    expect(explorer.locator("img")).not_to_have_attribute("src", before)
+
+
+def test_a_quiz_marks_and_explains(chapter):
+    quiz = panel(chapter).locator(".ascendc-quiz").first
+    quiz.get_by_role("button", name="A", exact=True).first.click()
+    expect(quiz).to_contain_text("Single program, multiple data")
+    quiz.get_by_role("button", name="C", exact=True).first.click()
+    expect(quiz).to_contain_text("Each block finds its own data")
+    expect(quiz).to_contain_text("1 of 5")
+
+
+def test_an_exercise_fails_and_then_passes(page):
+    marker = "--exercise vector-sub"
+    open_notebook(page, "exercises/chapter_02.ipynb")
+    run_cell(page, "%load_ext")
+    run_cell(page, marker)
+    output = panel(page).locator(".jp-CodeCell.jp-mod-active .jp-OutputArea")
+    expect(output).to_contain_text("output-unwritten")
+
+    solved = json.loads((ROOT / "solutions/chapter_02.ipynb").read_text(encoding="utf-8"))
+    sources = ["".join(cell["source"]) for cell in solved["cells"] if cell["cell_type"] == "code"]
+    run_cell(page, marker, next(source for source in sources if marker in source))
+    expect(output).to_contain_text("10/10")
+    expect(output).not_to_contain_text("output-unwritten")
