@@ -1,0 +1,1 @@
+../../../../kernels/gemm/block.h

@@ -1,0 +1,10 @@
+import numpy as np
+
+from ascendc_lab.grading.cases import Case, Out
+
+
+def cases(rng):
+    for n, budget_us in ((262144, 8.5), (524288, 14)):
+        x = rng.uniform(-8, 8, n).astype(np.float32)
+        arguments = [x, Out(np.log1p(np.exp(x))), n]
+        yield Case(f"n = {n}", arguments, blocks=4, budget_us=budget_us)
