@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import itertools
-import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +12,7 @@ from ascendc_lab.language import localized
 from ascendc_lab.profiling.profile import Profile
 from ascendc_lab.profiling.records import ProfileError
 from ascendc_lab.profiling.wording import microseconds
+from ascendc_lab.toolchain.progress import progress
 
 if TYPE_CHECKING:
     from ascendc_lab.plotting import LabFigure
@@ -94,7 +94,12 @@ def sweep(
     grid = [{**point, **combination} for point in listed for combination in combinations]
     if not any(grid):
         raise ProfileError("There is nothing to sweep. Try sweep(measure, tile=[1024, 4096]).")
-    return Sweep([_measured(measure, parameters) for parameters in _with_progress(grid)])
+    measured = []
+    with progress(localized("sweep", "扫描"), len(grid)) as advance:
+        for parameters in grid:
+            measured.append(_measured(measure, parameters))
+            advance()
+    return Sweep(measured)
 
 
 def _measured(measure: Callable[..., Profile], parameters: dict[str, Any]) -> SweepPoint:
@@ -108,23 +113,3 @@ def _measured(measure: Callable[..., Profile], parameters: dict[str, Any]) -> Sw
             "Have it return kernel[blocks].profile(...)."
         )
     return SweepPoint(parameters, profile)
-
-
-def _with_progress(grid: Sequence[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """The bar leaves nothing behind, so that a notebook's stored output stays the same."""
-    from IPython.core.getipython import get_ipython
-    from IPython.display import display
-    from tqdm import tqdm
-
-    title = localized("sweep", "扫描")
-    if not hasattr(get_ipython(), "kernel"):
-        yield from tqdm(grid, desc=title, leave=False, disable=None, file=sys.stderr)
-        return
-    handle = display({"text/html": ""}, raw=True, display_id=True)
-    try:
-        for done, parameters in enumerate(grid):
-            bar = f'<progress value="{done}" max="{len(grid)}"></progress>'
-            handle.update({"text/html": f"{title} {bar} {done}/{len(grid)}"}, raw=True)
-            yield parameters
-    finally:
-        handle.update({"text/html": ""}, raw=True)
