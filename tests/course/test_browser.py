@@ -117,7 +117,8 @@ def run_cell(page, code, replacement=None):
         f"""([code, replacement]) => {{
             const notebook = {CURRENT}.content;
             notebook.activeCellIndex = notebook.widgets.findIndex(
-                ({{model}}) => model.type === 'code' && model.sharedModel.getSource().includes(code));
+                ({{ model }}) => model.type === 'code'
+                    && model.sharedModel.getSource().includes(code));
             if (replacement) notebook.activeCell.model.sharedModel.setSource(replacement);
         }}""",
         [code, replacement],
