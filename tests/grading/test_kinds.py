@@ -184,6 +184,10 @@ def test_an_operator_is_answered_in_one_cell_a_file(tmp_path):
     assert authoring.solution_problem(verdict(exercise, answer)) is None
     wrong = answer | {kernel: edited(answer[kernel], "Add(zLocal", "Sub(zLocal")}
     assert mistakes(exercise, wrong) == ["wrong-values"]
+    free = "zQueue.FreeTensor(zLocal);"
+    spoil = f"DataCopyPad(xGm[offset], zLocal, OneRow(count)); {free}"
+    into_x = answer | {kernel: edited(answer[kernel], free, spoil)}
+    assert mistakes(exercise, into_x) == ["input-changed"]
 
 
 def test_unit_tests_must_catch_a_broken_operator(tmp_path):

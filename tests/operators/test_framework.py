@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -5,6 +6,8 @@ import pytest
 from operator_projects import PROJECTS, copy_of, edit, random_array
 
 import ascendc_lab as lab
+from ascendc_lab.operators.arguments import bind
+from ascendc_lab.operators.prototype import Attribute
 from ascendc_lab.toolchain.processes import confined
 
 PROBE = Path(__file__).with_name("probe")
@@ -172,6 +175,12 @@ def test_a_name_in_the_definition_must_be_an_identifier(tmp_path):
     edit(folder / "op_host/add_custom.cpp", 'Input("y")', 'Input("in/y")')
     with pytest.raises(lab.LabError, match="'in/y' in the OpDef"):
         lab.load_operator(folder)
+
+
+def test_an_attribute_is_not_taken_for_an_option_of_the_call(probe):
+    op = replace(probe.prototype, attributes=(Attribute("timeout", "int", False, 1),))
+    with pytest.raises(lab.LabError, match="attribute `timeout`"):
+        bind(op, [X], None, {})
 
 
 def test_sources_as_windows_saves_them(tmp_path):

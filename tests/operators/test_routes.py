@@ -60,6 +60,11 @@ def test_from_cpp(folder, capfd):
     assert "16384 of 16384 sums are right" in capfd.readouterr().out
 
 
+def test_a_caller_gets_its_arguments(folder, tmp_path):
+    (tmp_path / "count.cpp").write_text("int main(int count, char**) { return count; }")
+    assert main(["op", "run", str(folder), str(tmp_path / "count.cpp"), "--", "a", "-b"]) == 3
+
+
 @needs_cmake
 def test_from_an_installed_package_with_canns_commands(folder, tmp_path):
     shutil.copytree(folder, tmp_path / "op")

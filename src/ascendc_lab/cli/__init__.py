@@ -34,7 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=summary, description=summary)
         if words[:1] == [name]:
             import_module(f"{__name__}.{name}").add_arguments(command)
-    split = words.index("--") if words[:1] in (["run"], ["start"]) and "--" in words else len(words)
+    passes_on = words[:1] in (["run"], ["start"]) or words[:2] == ["op", "run"]
+    split = words.index("--") if passes_on and "--" in words else len(words)
     args = parser.parse_args(words[:split], argparse.Namespace(passed_on=words[split + 1 :]))
     # As an exception, a request to stop also ends our child processes.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -22,6 +22,7 @@ from ascendc_lab.operators.project import Project
 from ascendc_lab.operators.prototype_json import read_prototypes
 from ascendc_lab.operators.scaffold import LAYOUTS, new_project, write_project
 from ascendc_lab.operators.unit_tests import SIDES, run_unit_tests
+from ascendc_lab.program.kernel import checked_timeout
 from ascendc_lab.program.program import make_target
 
 
@@ -101,12 +102,12 @@ def _build(args: argparse.Namespace) -> int:
 
 
 def _run(args: argparse.Namespace) -> int:
+    invocation = Invocation(tuple(args.passed_on), checked_timeout(args.timeout), echo=True)
     backend = choose_backend(args.backend, args.soc)
     host = Host(Project.read(args.folder), emulated_soc(backend))
     is_cann = backend.name == "cann"
     package = build_package(host, backend, []) if is_cann else package_of(host, backend)
     print(f"Running on {backend.name} ({backend.soc})", file=sys.stderr, flush=True)
-    invocation = Invocation(tuple(args.passed_on), args.timeout, echo=True)
     outcome = run_linked(package, make_target(args.files), invocation)
     for finding in outcome.findings:
         print(f"\n{finding}", file=sys.stderr)

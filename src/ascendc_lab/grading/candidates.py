@@ -86,12 +86,9 @@ class _Kernel(Candidate):
         run = kernel[case.blocks](*values, timeout=self.exercise.timeout)
         trial = Trial(run.stdout, run.findings, run.launches)
         for parameter, given, value in zip(kernel.parameters, case.args, values, strict=True):
-            name = parameter.name
             if isinstance(given, Out):
-                trial.outputs.append((name, np.asarray(value), given))
-            elif isinstance(given, np.ndarray) and given.tobytes() != value.tobytes():
-                changed = localized(f"the input {name} was changed", f"输入 {name} 被改写了")
-                trial.faults.append(("input-changed", changed))
+                trial.outputs.append((parameter.name, np.asarray(value), given))
+            trial.faults += _changed_input(parameter.name, given, value)
         return trial
 
     def profiles(self, case: Case) -> Sequence[Any]:
@@ -129,8 +126,13 @@ class _Operator(Candidate):
         self._own_tests: UnitTestRun | None = None
 
     def run(self, case: Case) -> Trial:
-        run = self._loaded().run(*_inputs(case), timeout=self.exercise.timeout, **case.attrs)
+        operator, values = self._loaded(), _inputs(case)
+        run = operator.run(*values, timeout=self.exercise.timeout, **case.attrs)
         trial = Trial(run.stdout, run.findings, run.launches)
+        inputs = [one for one in case.args if not isinstance(one, Out)]
+        for tensor, given, value in zip(operator.prototype.inputs, inputs, values, strict=False):
+            if not operator.prototype.is_in_place(tensor):
+                trial.faults += _changed_input(tensor.name, given, value)
         outs = [one for one in case.args if isinstance(one, Out)]
         if len(run.outputs) != len(outs):
             counts = len(run.outputs), len(outs)
@@ -194,6 +196,12 @@ def _fresh(argument: Any) -> Any:
     if isinstance(argument, Scratch):
         return np.zeros(argument.bytes, np.uint8)
     return argument.copy() if isinstance(argument, np.ndarray) else argument
+
+
+def _changed_input(name: str, given: Any, value: Any) -> list[Fault]:
+    if not isinstance(given, np.ndarray) or given.tobytes() == value.tobytes():
+        return []
+    return [("input-changed", localized(f"the input {name} was changed", f"输入 {name} 被改写了"))]
 
 
 def _inputs(case: Case) -> list[Any]:

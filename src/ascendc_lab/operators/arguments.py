@@ -19,6 +19,7 @@ from ascendc_lab.program.types import describe_value, refuse
 # For each parameter: no array for an optional one left out, any number for a dynamic one.
 Arrays = list[list[NDArray[Any]]]
 _MOST_DIMENSIONS = 8
+_CALL_OPTIONS = ("out", "timeout", "timing_only")
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +123,13 @@ def _combination(op: Prototype, given: Arrays) -> int:
 
 
 def _attributes(op: Prototype, given: Mapping[str, Any]) -> list[Any]:
+    if taken := [one.name for one in op.attributes if one.name in _CALL_OPTIONS]:
+        pattern = localized(
+            "The attribute `{}` has the name of a Python call's own option. Rename it, or call "
+            "the operator through aclnn.",
+            "属性 `{}` 与 Python 调用自身的选项同名。请改名，或通过 aclnn 调用。",
+        )
+        raise LabError(pattern.format(taken[0]))
     if unknown := sorted(given.keys() - {one.name for one in op.attributes}):
         pattern = localized("{} has no attribute `{}`.", "{} 没有属性 `{}`。")
         raise LabError(pattern.format(signature(op), unknown[0]))

@@ -26,6 +26,7 @@ from ascendc_lab.operators.framework import FRAMEWORK, framework_library, framew
 from ascendc_lab.operators.host import Host
 from ascendc_lab.operators.project import Project, project_files
 from ascendc_lab.operators.variants import KernelSource, Variant
+from ascendc_lab.program.kernel import checked_timeout
 from ascendc_lab.toolchain.compiler import BuildFailed, Compiler, find_compiler
 from ascendc_lab.toolchain.diagnostics import explained
 from ascendc_lab.toolchain.target import Binary, Target
@@ -91,6 +92,7 @@ def run_unit_tests(
     timeout: float = limits.LAUNCH_SECONDS,
 ) -> UnitTestRun:
     """Runs what is in tests/ut/<side>, always on the emulator. A failing test raises nothing."""
+    timeout = checked_timeout(timeout)
     project = Project.read(folder)
     names = project.units_in(*(f"tests/ut/{side}" for side in sides))
     if not names:
