@@ -13,6 +13,7 @@ from grading_helpers import (
     MAGIC,
     RIGHT_QUIZ,
     SOLUTION,
+    STARTER,
     VECTOR_SUB,
     edited,
     grade,
@@ -122,6 +123,41 @@ def test_feedback_runs_none_of_the_students_python(tmp_path, capsys):
     assert report.stat().st_mtime_ns == written
     assert "Judged 0 distinct answers and reused 1" in capsys.readouterr().out
 
+    write_files(tmp_path / "in", {f"{MARKUP}.ipynb": notebook(answer, RIGHT_QUIZ)})
+    grade(*words[:2], *words[3:], only=["sums", "vector-sub"])
+    assert f"out of date in {report.parent}: {report.name}." in capsys.readouterr().out
+
+
+def test_a_blank_worksheet_beside_the_filled_one_costs_nothing(tmp_path):
+    blank = notebook(MAGIC + STARTER, 'lab.quiz("sums", {1: ""})')
+    files = {
+        "Ann_1_assignsubmission_file/blank.ipynb": blank,
+        "Ann_1_assignsubmission_file/mine.ipynb": notebook(MAGIC + SOLUTION, RIGHT_QUIZ),
+        "Bob_2_assignsubmission_file/a.ipynb": notebook(MAGIC + ADDS),
+        "Bob_2_assignsubmission_file/b.ipynb": notebook(MAGIC + SOLUTION),
+    }
+    words = [write_files(tmp_path / "in", files), tmp_path / "out"]
+    totals = grade(*words, "--exercises", quiz_folder(tmp_path), only=["sums", "vector-sub"])
+    assert totals == {"Ann": 13, "Bob": 0}
+
+
+def test_grading_again_loses_nothing(tmp_path, capsys):
+    folder = write_files(tmp_path / "in", {"ann.ipynb": notebook(RIGHT_QUIZ)})
+    out = write_files(tmp_path / "out", {"gradescope/notes.json": "{}"})
+    words = [folder, out, "--exercises", quiz_folder(tmp_path)]
+    assert grade(*words, only=["sums"]) == grade(*words, only=["sums"]) == {"ann": 3}
+    first = (out / "grades.csv").read_bytes()
+    assert not (out / "earlier").exists()
+
+    assert main(["grade", str(folder), "--only", "vector-sub", "--out", str(out)]) == 1
+    assert "would drop: sums." in capsys.readouterr().err
+    assert (out / "grades.csv").read_bytes() == first
+
+    (folder / "ann.ipynb").rename(folder / "bob.ipynb")
+    assert grade(*words, only=["sums"]) == {"bob": 3}
+    assert [path.read_bytes() for path in (out / "earlier").iterdir()] == [first]
+    assert {path.name for path in (out / "gradescope").iterdir()} == {"bob.json", "notes.json"}
+
 
 def test_a_runaway_costs_only_its_author(tmp_path):
     own = shutil.copytree(VECTOR_SUB.folder, tmp_path / "own/vector-sub")
@@ -148,6 +184,7 @@ def test_a_runaway_costs_only_its_author(tmp_path):
     assert "memory" in given["hog"]
     assert "print" in given["chatter"]
     assert "link" in given["link"]
+    assert "Ran out of time (1)</b><br>loop" in (tmp_path / "out/summary.html").read_text()
 
 
 def test_a_broken_exercise_stops_the_run(tmp_path, capsys):

@@ -4,10 +4,11 @@ from pathlib import PurePosixPath
 
 import openpyxl
 import pytest
+from grading_helpers import write_files
 
 from ascendc_lab.errors import LabError
 from ascendc_lab.grading.exports import file_names
-from ascendc_lab.grading.intake import Upload, assign, open_uploads
+from ascendc_lab.grading.intake import Upload, assign, is_hand_in, open_uploads
 from ascendc_lab.grading.roster import Student, read_roster
 
 CHINESE = "学号,姓名\r\n007,张三\r\n2024002,欧阳娜\r\n"
@@ -49,10 +50,16 @@ def test_a_western_code_page_is_refused_not_garbled(tmp_path, name):
         roster(tmp_path, f"student\r\n{name}\r\n".encode("cp1252"))
 
 
+def test_gbk_with_latin_letters_among_the_chinese(tmp_path):
+    text = "学号,姓名,班级\r\n1,张三,软件A班\r\n"
+    assert roster(tmp_path, text.encode("gbk")) == [Student("张三", "1", section="软件A班")]
+
+
 def test_a_workbook(tmp_path):
     book, stream = openpyxl.Workbook(), io.BytesIO()
-    for row in [["学号", "姓名"], ["007", "张三"], [2024002, "欧阳娜"]]:
+    for row in [["学号", "姓名"], [7, "张三"], [2024002, "欧阳娜"]]:
         book.active.append(row)
+    book.active["A2"].number_format = "000"
     book.save(stream)
     assert roster(tmp_path, stream.getvalue(), "名单.xlsx") == CLASS
 
@@ -74,6 +81,7 @@ def test_lms_exports_are_rosters(tmp_path):
         ("student,id\n", "no students"),
         ("student,id\nAnn,1\nBob,1", "rows 2 and 3 share id 1"),
         ("student,id\nAnn,2.02401E+11", "Excel has rounded"),
+        ("student,SIS User ID\nAnn,2.02401E+11", "Excel has rounded"),
         ("student,id\nLi, Wei,1", "row 2 has more cells"),
         ('student,id\n"Ann,1\nBob,2', "row 2 opens a quotation"),
     ],
@@ -111,6 +119,24 @@ def test_files_find_their_students():
     assert owners(expected, students) == expected
 
 
+def test_no_file_goes_to_a_classmate():
+    students = [
+        Student("Ann", "2"),
+        Student("Ann Lee", "1225"),
+        Student("张三", "0031"),
+        *CLASS[1:],
+    ]
+    expected = {
+        "Ann_Lee_lab2.ipynb": "Ann Lee",
+        "0001225-final.ipynb": "Ann Lee",
+        "week 3/31.ipynb": "张三",
+        "张三 12-25.ipynb": "张三",
+        "2024002_张三.ipynb": "2024002_张三",
+        "2/欧阳娜_lab.ipynb": "欧阳娜_lab",
+    }
+    assert owners(expected, students) == expected
+
+
 def test_without_a_roster_nobody_is_merged():
     expected = {
         "ann.v2.ipynb": "ann.v2",
@@ -139,3 +165,13 @@ def test_file_names_are_harmless_and_distinct():
     assert names[:2] == ["张三", "ann"]
     assert len({name.casefold() for name in names}) == 8
     assert all("/" not in name and name[0] != "." and len(name.encode()) < 200 for name in names)
+
+
+def test_only_litter_goes_unmentioned(tmp_path):
+    moodle = ". Wei_5_assignsubmission_file/a.ipynb"
+    names = [moodle, ".Trash/b.ipynb", ".git/HEAD", "c/.ipynb_checkpoints/c-checkpoint.ipynb"]
+    folder = write_files(tmp_path / "in", dict.fromkeys(names, "{}"))
+    (folder / "linked").symlink_to(folder / "c")
+    with open_uploads(folder, tmp_path / "out") as uploads:
+        graded = {str(upload.path): is_hand_in(upload) for upload in uploads}
+    assert graded == {moodle: True, ".Trash/b.ipynb": False, "linked": False}

@@ -49,6 +49,8 @@ def test_the_answer_is_found(data):
         (b"[1]", "not a notebook"),
         (b" " * MAX_NOTEBOOK_BYTES + PLAIN, "larger than 20 MiB"),
         (notebook(), "no code cell has `%%ascendc --exercise vector-sub`"),
+        (notebook(MAGIC + " \n"), "cell is empty"),
+        (notebook(ascendc_lab={"worksheet": {"chapter": 3}}), "chapter 3, not 2"),
         (notebook(MAGIC + BODY, MAGIC + BODY), "2 cells"),
         (notebook("# mine\n" + MAGIC + BODY), "must be the first line"),
         (notebook(MAGIC + "x" * 300_000), "longer than"),
@@ -64,6 +66,8 @@ def test_quiz_answers_are_literals(quiz, tmp_path):
     assert answer(notebook(RIGHT_QUIZ), quiz) == {"1": "B", "2": "AC", "3": "0.3333"}
     lesson_style = notebook('lab.quiz("sums")', 'lab.quiz("sums", answers={2: ["C", "A"]})')
     assert answer(lesson_style, quiz) == {"2": "A,C"}
+    with_magic = notebook('%load_ext ascendc_lab\n!ls\nlab.quiz("sums", {1: "B"})')
+    assert answer(with_magic, quiz) == {"1": "B"}
     marker = tmp_path / "ran"
     for source in [f'lab.quiz("sums", {{1: open("{marker}", "w")}})', 'lab.quiz("sums"，{})']:
         with pytest.raises(NoAnswer, match="written out"):

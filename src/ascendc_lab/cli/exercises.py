@@ -6,6 +6,7 @@ import argparse
 import textwrap
 from pathlib import Path
 
+from ascendc_lab.cli.grading_options import add_own_exercises, at_least
 from ascendc_lab.errors import LabError
 from ascendc_lab.grading import authoring, worksheets
 from ascendc_lab.grading.catalog import Catalog
@@ -19,20 +20,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     check = actions.add_parser("check", help="prove that starters fail and solutions pass")
     check.add_argument("ids", nargs="*", metavar="ID", help="default: all, or all of your own")
-    check.add_argument("--seed", type=int, metavar="N", help="the inputs' seed (default: fresh)")
+    check.add_argument(
+        "--seed", type=at_least(0), metavar="N", help="the inputs' seed (default: fresh)"
+    )
     check.add_argument("--verbose", "-v", action="store_true", help="show both verdicts")
     build = actions.add_parser("build", help="write worksheets to exercises/ and solutions/")
     build.add_argument("--out", type=Path, help="the folder for both (default: the course's)")
     for action in (check, build):
         action.add_argument("--chapter", type=int, metavar="N", help="only this chapter")
-        action.add_argument(
-            "--exercises",
-            action="append",
-            default=[],
-            type=Path,
-            metavar="DIR",
-            help="a folder of your own exercises",
-        )
+        add_own_exercises(action)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -45,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
         chosen = catalog.own() or catalog.all()
 
     if args.action == "check":
-        seed = fresh_seed() if args.seed is None else abs(args.seed)
+        seed = fresh_seed() if args.seed is None else args.seed
         settings = class_settings(seed, "emulator", None, catalog.folders)
         return max([_check(exercise, settings, args.verbose) for exercise in chosen])
     if args.exercises and not args.out:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +10,12 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from ascendc_lab import limits
+from ascendc_lab.cli.grading_options import add_own_exercises, at_least
 from ascendc_lab.errors import LabError
 from ascendc_lab.grading import class_summary, intake, jobs
 from ascendc_lab.grading.catalog import Catalog
-from ascendc_lab.grading.exports import write_exports
-from ascendc_lab.grading.feedback import write_feedback
+from ascendc_lab.grading.exports import require_room, write_exports
+from ascendc_lab.grading.feedback import outdated_reports, write_feedback
 from ascendc_lab.grading.gradebook import Gradebook, Runner, fill
 from ascendc_lab.grading.journal import Journal, write_atomically
 from ascendc_lab.grading.judge import class_settings
@@ -34,24 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--feedback", action="store_true", help="also write a report for each student")
     add("--title", help="the assignment's name in the exports")
     add("--language", choices=["en", "zh"], help="the language of reasons and reports")
-    add(
-        "--exercises",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="DIR",
-        help="a folder of your own exercises",
-    )
-    add(
-        "--seed",
-        type=_at_least(0),
-        metavar="N",
-        help="the inputs' seed (default: fresh, then kept)",
-    )
+    add_own_exercises(parser)
+    add("--seed", type=at_least(0), metavar="N", help="the inputs' seed (default: fresh, kept)")
     add("--backend", choices=["emulator", "cann"], default="emulator", help="default: emulator")
     add("--soc", metavar="CHIP", help="the chip, such as Ascend910B3")
-    add("--memory", type=_at_least(1), default=4, metavar="GIB", help="for one job (default: 4)")
-    add("--jobs", type=_at_least(1), metavar="N", help="jobs at a time (default: all cores)")
+    add("--memory", type=at_least(1), default=4, metavar="GIB", help="for one job (default: 4)")
+    add("--jobs", type=at_least(1), metavar="N", help="jobs at a time (default: all cores)")
     add("--scheduler", metavar="ADDRESS", help="run the jobs on this Dask cluster")
 
 
@@ -71,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
 def _grade(args: argparse.Namespace, uploads: list[intake.Upload]) -> None:
     catalog = Catalog(args.exercises)
     exercises = catalog.select(args.only) if args.only else catalog.chapter(args.chapter)
-    notebooks = list(filter(intake.is_notebook, uploads))
+    notebooks = list(filter(intake.is_hand_in, uploads))
     if not notebooks:
         raise LabError(f"{args.submissions} holds no .ipynb files.")
     hand_ins = intake.assign(notebooks, read_roster(args.roster) if args.roster else None)
@@ -79,6 +67,7 @@ def _grade(args: argparse.Namespace, uploads: list[intake.Upload]) -> None:
     title = args.title or localized(f"Ascend C chapter {chapter}", f"Ascend C 第 {chapter} 章")
     workers = args.jobs or jobs.usable_cores()
 
+    require_room(args.out, exercises)
     journal = Journal(args.out / "journal")
     journal.folder.mkdir(parents=True, exist_ok=True)
     with FileLock(journal.folder / "lock", timeout=0):
@@ -87,14 +76,20 @@ def _grade(args: argparse.Namespace, uploads: list[intake.Upload]) -> None:
             journal.keep_seed(args.seed), args.backend, args.soc, hidden, args.memory * limits.GIB
         )
         book = Gradebook(title, exercises, settings)
-        book.ignored_files = [str(one.path) for one in uploads if not intake.is_notebook(one)]
+        book.ignored_files = [str(one.path) for one in uploads if not intake.is_hand_in(one)]
         fill(book, hand_ins, journal, _runner(args, workers))
-        write_exports(book, args.out)
+        earlier = write_exports(book, args.out)
         page = class_summary.as_html(book)
         write_atomically(args.out / "summary.html", page.encode(errors="replace"))
         print(class_summary.as_text(book), flush=True)
+        if earlier:
+            print(f"grades.csv has changed. The one before is kept as {earlier}.")
+        feedback = args.out / "feedback"
         if args.feedback:
-            write_feedback(book, journal, catalog.folders, args.out / "feedback", workers)
+            write_feedback(book, journal, catalog.folders, feedback, workers)
+        elif outdated := outdated_reports(book, journal, catalog.folders, feedback):
+            names = ", ".join(path.name for path in outdated)
+            print(f"WARNING: out of date in {feedback}: {names}. Add --feedback to renew them.")
     print(f"Wrote {args.out / 'grades.csv'} and {args.out / 'summary.html'}.")
 
 
@@ -103,12 +98,3 @@ def _runner(args: argparse.Namespace, workers: int) -> Runner:
     if args.scheduler:
         return partial(jobs.run_on_dask, address=args.scheduler, on_device=on_device)
     return lambda stream: jobs.run_locally(jobs.run_job, stream, 1 if on_device else workers)
-
-
-def _at_least(least: int) -> Callable[[str], int]:
-    def integer(text: str) -> int:
-        if int(text) < least:
-            raise argparse.ArgumentTypeError(f"must be at least {least}")
-        return int(text)
-
-    return integer

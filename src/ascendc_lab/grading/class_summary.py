@@ -89,6 +89,10 @@ def _summarize(exercise: Exercise, marks: Sequence[Mark]) -> ExerciseSummary:
 
 
 def _notices(book: Gradebook) -> list[tuple[str, list[str]]]:
+    def making(mistake: str) -> list[str]:
+        rows = (row for row in book.rows if any(mistake in mark.mistakes for mark in row.marks))
+        return [row.hand_in.label for row in rows]
+
     people = [row.hand_in for row in book.rows]
     notices = {
         localized("Handed in nothing", "未提交"): [one.label for one in people if not one.uploads],
@@ -104,12 +108,11 @@ def _notices(book: Gradebook) -> list[tuple[str, list[str]]]:
             if row.hand_in.uploads
             and all(mark.mistakes == {"no-answer"} and not mark.failed_cases for mark in row.marks)
         ],
-        localized("The judge failed; check by hand", "评测程序出错，请人工检查"): [
-            row.hand_in.label
-            for row in book.rows
-            if any("judge-error" in mark.mistakes for mark in row.marks)
-        ],
-        localized("Ignored, not notebooks", "已忽略的非笔记本文件"): book.ignored_files,
+        localized("The judge failed; check by hand", "评测程序出错，请人工检查"): making(
+            "judge-error"
+        ),
+        localized("Ran out of time", "运行超时"): making("timeout"),
+        localized("Ignored files", "已忽略的文件"): book.ignored_files,
     }
     return [(heading, names) for heading, names in notices.items() if names]
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ascendc_lab.grading import worksheets
-from ascendc_lab.grading.exports import file_names, remove_others
+from ascendc_lab.grading.exports import file_names, others
 from ascendc_lab.grading.gradebook import Gradebook, Row, find_answer
 from ascendc_lab.grading.jobs import Job, run_locally
 from ascendc_lab.grading.journal import Journal, write_atomically
@@ -24,6 +24,7 @@ from ascendc_lab.language import current_language, localized
 
 # The worksheet finds this file in its folder, and shows the recorded verdicts.
 REVIEW_FILE = "review.json"
+_STAMP = re.compile(rb"<!-- [0-9a-f]{64} -->\n\Z")
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,13 @@ class _Report:
 def write_feedback(
     book: Gradebook, journal: Journal, folders: Sequence[Path], out: Path, workers: int
 ) -> None:
-    rows = [row for row in book.rows if row.hand_in.uploads]
-    names = file_names(row.hand_in.label for row in rows)
+    rows = _rows_by_name(book)
     bar = tqdm(total=len(rows), unit=" reports", disable=None)
 
     def reports() -> Iterator[_Report]:
-        for row, name in zip(rows, names, strict=True):
+        for name, row in rows.items():
             report = _report(book, row, journal, folders, out / f"{name}.html")
-            if report.path.exists() and report.path.read_bytes().endswith(_stamp(report)):
+            if _is_written(report):
                 bar.update()
             else:
                 yield report
@@ -53,7 +53,31 @@ def write_feedback(
     with bar:
         for _ in run_locally(_write, reports(), workers):
             bar.update()
-    remove_others(out, ".html", names)
+    for path in others(out, ".html", rows, _STAMP):
+        path.unlink()
+
+
+def outdated_reports(
+    book: Gradebook, journal: Journal, folders: Sequence[Path], out: Path
+) -> list[Path]:
+    """The reports of an earlier run that no longer agree with `book`."""
+    rows = _rows_by_name(book)
+    changed = [
+        path
+        for name, row in rows.items()
+        if (path := out / f"{name}.html").exists()
+        and not _is_written(_report(book, row, journal, folders, path))
+    ]
+    return [*changed, *others(out, ".html", rows, _STAMP)]
+
+
+def _rows_by_name(book: Gradebook) -> dict[str, Row]:
+    rows = [row for row in book.rows if row.hand_in.uploads]
+    return dict(zip(file_names(row.hand_in.label for row in rows), rows, strict=True))
+
+
+def _is_written(report: _Report) -> bool:
+    return report.path.exists() and report.path.read_bytes().endswith(_stamp(report))
 
 
 def _report(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import get_args
 
 from tqdm import tqdm
 
@@ -13,9 +14,9 @@ from ascendc_lab.grading.jobs import Job
 from ascendc_lab.grading.journal import Journal
 from ascendc_lab.grading.judge import Settings
 from ascendc_lab.grading.quiz import mark_quiz
-from ascendc_lab.grading.submission import Answer, NoAnswer, Submission
+from ascendc_lab.grading.submission import Answer, NoAnswer, Submission, tidy
 from ascendc_lab.grading.verdict import Verdict, rejected
-from ascendc_lab.language import current_language, localized
+from ascendc_lab.language import Language, current_language, localized
 
 Runner = Callable[[Iterable[Job]], Iterable[tuple[Job, Verdict]]]
 
@@ -70,15 +71,25 @@ def find_answer(submissions: Sequence[Submission], exercise: Exercise) -> Answer
         raise NoAnswer(localized("nothing was handed in", "未提交"))
     relevant = [one for one in submissions if one.mentions(exercise)]
     relevant = relevant or [max(submissions, key=lambda one: one.problem)]
-    first, *others = (one.answer(exercise) for one in relevant)
-    if any(other != first for other in others):
+    answers = [one.answer(exercise) for one in relevant]
+    if len(answers) > 1:
+        # The blank worksheet often comes back along with the filled one.
+        answers = [one for one in answers if not _is_untouched(one, exercise)] or answers[:1]
+    if any(other != answers[0] for other in answers):
         raise NoAnswer(
             localized(
-                f"{len(relevant)} notebooks hold different answers; keep one",
-                f"{len(relevant)} 个笔记本中的答案不同，请只保留一个",
+                f"{len(answers)} notebooks hold different answers; keep one",
+                f"{len(answers)} 个笔记本中的答案不同，请只保留一个",
             )
         )
-    return first
+    return answers[0]
+
+
+def _is_untouched(answer: Answer, exercise: Exercise) -> bool:
+    if exercise.kind == "quiz":
+        return not any(answer.values())
+    starters = map(exercise.starter, get_args(Language))
+    return any(answer == {file: tidy(text) for file, text in one.items()} for one in starters)
 
 
 def prepare(

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import combinations_with_replacement
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -22,6 +23,9 @@ from ascendc_lab.language import localized
 _CANVAS = re.compile(r"(?P<name>[^_]*)_(?:late_)?(?P<id>\d+)_\d+_.+", re.IGNORECASE)
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<participant>\d+)_assignsubmission_file")
 _UTF8_NAME_FLAG = 0x800
+_LITTER_FOLDERS = {"__MACOSX", ".ipynb_checkpoints"}
+_WORD = re.compile(r"\d+|[a-zA-Z]+|[^\W\d_a-zA-Z]+")
+_MOST_WORDS = 40
 
 
 @dataclass(frozen=True)
@@ -70,8 +74,9 @@ def open_plain_file(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def is_notebook(upload: Upload) -> bool:
-    return upload.path.suffix.lower() == ".ipynb"
+def is_hand_in(upload: Upload) -> bool:
+    """A notebook in a hidden folder, such as the trash, is a stray copy."""
+    return upload.path.suffix.lower() == ".ipynb" and not _in_hidden_folder(upload.path)
 
 
 def assign(notebooks: Sequence[Upload], roster: Sequence[Student] | None) -> list[HandIn]:
@@ -108,9 +113,12 @@ class _RosterIndex:
         for number, hand_in in enumerate(listed):
             student = hand_in.student
             mailbox = student.email.partition("@")[0]
+            ids = [student.id, student.sis_id, student.login, student.email, mailbox]
             keys = {
                 "file": [re.sub(r"(?i)\.ipynb$", "", student.file.replace("\\", "/"))],
-                "id": [student.id, student.sis_id, student.login, student.email, mailbox],
+                "id": ids,
+                # Excel drops an id's leading zeros, and so do students.
+                "number": [one.lstrip("0") for one in ids if one.isdigit()],
                 "name": [student.name, "".join(reversed(student.name.split(",")))],
             }
             for kind, values in keys.items():
@@ -118,33 +126,46 @@ class _RosterIndex:
                     self._keys[kind, value].add(number)
 
     def owner(self, path: PurePosixPath) -> HandIn | None:
-        """The one student whom the most telling part of the path names, if there is one."""
-        for kind, candidates in _clues(path):
-            found = {n for text in candidates for n in self._keys.get((kind, fold(text)), ())}
-            if found:
-                return self._listed[found.pop()] if len(found) == 1 else None
-        return None
+        """The one student whom the path names, if there is one."""
+        found = self._named_by(path)
+        return self._listed[min(found)] if len(found) == 1 else None
 
+    def _named_by(self, path: PurePosixPath) -> set[int]:
+        parts = [*path.parent.parts, path.stem]
+        # Where an LMS names the student, the part that the student chose does not count.
+        if moodle := _moodle(path):
+            return self._find("file", "/".join(parts)) or self._find("name", moodle["name"])
+        for start in range(len(parts)):
+            if found := self._find("file", "/".join(parts[start:])):
+                return found
+        if (canvas := _CANVAS.fullmatch(path.stem)) and (found := self._find("id", canvas["id"])):
+            return found
+        # A mistyped id can be a classmate's, so all that the path says must agree.
+        mentions = [found for part in parts for found in self._mentions(part)]
+        return set.intersection(*mentions) if mentions else set()
 
-def _clues(path: PurePosixPath) -> Iterator[tuple[str, list[str]]]:
-    parts = [*path.parent.parts, path.stem]
-    # Where an LMS names the student, the part that the student chose does not count.
-    if moodle := _moodle(path):
-        yield "file", ["/".join(parts)]
-        yield "name", [moodle["name"]]
-        return
-    for start in range(len(parts)):
-        yield "file", ["/".join(parts[start:])]
-    if canvas := _CANVAS.fullmatch(path.stem):
-        yield "id", [canvas["id"]]
-    for part in parts:
-        yield "id", [part]
-        yield "name", [part]
-    words = [word for part in parts for word in re.findall(r"[^\W_]+", part)]
-    runs = [run for word in words for run in re.findall(r"\d+|[a-zA-Z]+|[^\da-zA-Z]+", word)]
-    # A short number is as likely to be the chapter as an id.
-    yield "id", [word for word in words + runs if len(word) > 2]
-    yield "name", words + runs
+    def _mentions(self, part: str) -> Iterator[set[int]]:
+        """Whom each id or name in `part` fits. "Ann" within "Ann Lee" does not count."""
+        if found := self._with_id(part) or self._find("name", part):
+            yield found
+            return
+        words = list(_WORD.finditer(part))[:_MOST_WORDS]
+        spans = [(a.start(), b.end()) for a, b in combinations_with_replacement(words, 2)]
+        covered = 0
+        for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+            text = part[start:end]
+            # A short number is as likely to be the chapter as an id.
+            found = (self._with_id(text) if len(text) > 2 else None) or self._find("name", text)
+            # Two numbers, as in a date, do not make one id.
+            if found and end > covered and (fold(text) == text or not fold(text).isdigit()):
+                covered = end
+                yield found
+
+    def _with_id(self, text: str) -> set[int]:
+        return self._find("id", text) or self._find("number", text.lstrip("0"))
+
+    def _find(self, kind: str, text: str) -> set[int]:
+        return self._keys.get((kind, fold(text)), set())
 
 
 def _moodle(path: PurePosixPath) -> re.Match[str] | None:
@@ -160,21 +181,24 @@ def _unlisted(path: PurePosixPath, stem_is_shared: bool) -> tuple[str, Student]:
 
 
 def _folder_uploads(root: Path, skip: Path) -> Iterator[Upload]:
-    for folder, subfolders, names in os.walk(root):
+    """A folder that is linked or unreadable counts as a file, so that it is reported as ignored."""
+    paths: list[Path] = []
+    walk = os.walk(root, onerror=lambda error: paths.append(Path(error.filename)))
+    for folder, subfolders, names in walk:
         subfolders[:] = [name for name in subfolders if Path(folder, name).resolve() != skip]
-        for name in names:
-            path = Path(folder, name)
-            yield Upload(_clean_path(str(path.relative_to(root))), partial(open_plain_file, path))
+        links = [name for name in subfolders if Path(folder, name).is_symlink()]
+        paths += [Path(folder, name) for name in [*names, *links]]
+    for path in paths:
+        yield Upload(_clean_path(str(path.relative_to(root))), partial(open_plain_file, path))
 
 
 def _zip_uploads(archive: zipfile.ZipFile) -> Iterator[Upload]:
     members = [member for member in archive.infolist() if not member.is_dir()]
     # Windows and macOS store names in the local encoding, which zipfile takes for cp437.
     local = [member for member in members if not member.flag_bits & _UTF8_NAME_FLAG]
-    raw = "\n".join(member.filename.replace("\n", " ") for member in local).encode(
-        "cp437", "replace"
-    )
-    names = dict(zip(local, (decode(raw) or raw.decode("cp437")).split("\n"), strict=False))
+    raw = "\n".join(member.orig_filename.replace("\n", " ") for member in local).encode("cp437")
+    text = decode(raw)
+    names = dict(zip(local, text.split("\n"), strict=True)) if text else {}
     for member in members:
         yield Upload(_clean_path(names.get(member, member.filename)), partial(archive.open, member))
 
@@ -185,9 +209,17 @@ def _clean_path(name: str) -> PurePosixPath:
     return PurePosixPath(*(part for part in parts if part not in ("", "..")))
 
 
+def _in_hidden_folder(path: PurePosixPath) -> bool:
+    # Moodle's folder starts with a dot for a student whose first name is entered as one.
+    return any(part.startswith(".") and not _MOODLE.match(part) for part in path.parent.parts)
+
+
 def _without_litter(uploads: Iterator[Upload]) -> list[Upload]:
     def is_litter(path: PurePosixPath) -> bool:
-        in_hidden_folder = any(part.startswith((".", "__MACOSX")) for part in path.parent.parts)
-        return in_hidden_folder or path.name.startswith(("._", ".DS_Store"))
+        return (
+            not _LITTER_FOLDERS.isdisjoint(path.parent.parts)
+            or path.name.startswith(("._", ".DS_Store"))
+            or (_in_hidden_folder(path) and path.suffix.lower() != ".ipynb")
+        )
 
     return sorted((one for one in uploads if not is_litter(one.path)), key=lambda one: one.path)

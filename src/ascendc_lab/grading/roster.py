@@ -8,15 +8,13 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 
 from ascendc_lab.errors import LabError
 
 MAX_ROSTER_BYTES = 10 * 2**20
-
-# A Western code page read as GBK leaves a lone Chinese character in a Latin word.
-_GARBLED = re.compile(r"[a-zA-Z][^\0-\x7f](?![^\0-\x7f]|\d)|\b[^\0-\x7f][a-z]")
 
 _HEADINGS = {
     "name": ["student", "name", "full name", "student name", "姓名", "学生", "学生姓名"],
@@ -69,15 +67,23 @@ def _sheet_rows(path: Path) -> list[list[str]]:
     try:
         with path.open("rb") as stream:
             sheet = openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets[0]
-            return [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
+            sheet.reset_dimensions()  # some programs record a size that leaves rows out
+            return [list(map(_as_displayed, row)) for row in sheet.rows]
     except Exception as error:  # openpyxl lets the errors of its zip and XML readers through
         raise ValueError(f"it is not an Excel workbook ({error})") from error
+
+
+def _as_displayed(cell: Any) -> str:
+    """An id such as 007 is often the number 7 in the format 000."""
+    if isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format):
+        return str(cell.value).zfill(len(cell.number_format))
+    return "" if cell.value is None else str(cell.value)
 
 
 def _text_rows(path: Path) -> list[list[str]]:
     data = path.read_bytes()
     text = decode(data)
-    if text is None or "\0" in text or (_GARBLED.search(text) and text.encode("gb18030") == data):
+    if text is None or "\0" in text or _is_western_read_as_gbk(data, text):
         raise ValueError('it is not UTF-8 or GBK text; save it as "CSV UTF-8" or as .xlsx')
     head = text[:5000].splitlines()
     # Excel's separator depends on the locale. The right one reveals the most headings.
@@ -91,6 +97,12 @@ def _text_rows(path: Path) -> list[list[str]]:
         if any("\n" in cell and separator in cell for cell in row):
             raise ValueError(f"row {number} opens a quotation that runs into the next rows")
     return rows
+
+
+def _is_western_read_as_gbk(data: bytes, text: str) -> bool:
+    """The accents of Müller or Åsa become lone Chinese characters; a real name has two or more."""
+    is_gbk = not text.isascii() and text.encode("gb18030") == data
+    return is_gbk and not re.search(r"[^\0-\x7f]{2}", text)
 
 
 def _columns(row: list[str]) -> dict[str, int]:
@@ -130,11 +142,12 @@ def _student(cells: dict[str, str], number: int) -> Student | None:
         key: " ".join(re.sub(r'^\s*="(.*)"\s*$', r"\1", unicodedata.normalize("NFC", cell)).split())
         for key, cell in cells.items()
     }
-    if re.fullmatch(r"\d[.,]?\d*E\+\d+", values.get("id", ""), re.IGNORECASE):
-        raise ValueError(
-            f"the id in row {number} is {values['id']}: Excel has rounded it. "
-            "Format the column as text and enter the ids again"
-        )
+    for key in ("id", "sis_id", "login"):
+        if re.fullmatch(r"\d[.,]?\d*E\+\d+", values.get(key, ""), re.IGNORECASE):
+            raise ValueError(
+                f"the id in row {number} is {values[key]}: Excel has rounded it. "
+                "Format the column as text and enter the ids again"
+            )
     full_name = f"{values.pop('first', '')} {values.pop('last', '')}".strip()
     name = values.pop("name", "") or full_name or values.get("id") or values.get("email")
     # Canvas puts a row of maximum points under its headings.

@@ -55,6 +55,14 @@ class Submission:
     def answer(self, exercise: Exercise) -> Answer:
         if self.problem:
             raise NoAnswer(self.problem)
+        chapter = (self.worksheet or {}).get("chapter")
+        if chapter in range(100) and chapter != exercise.chapter and not self.mentions(exercise):
+            raise NoAnswer(
+                localized(
+                    f"this is the worksheet of chapter {chapter}, not {exercise.chapter}",
+                    f"提交的是第 {chapter} 章的练习，而不是第 {exercise.chapter} 章",
+                )
+            )
         if exercise.kind == "quiz":
             return _quiz_answer(exercise, self.quizzes.get(exercise.id, []))
         cells = self.code.get(exercise.id, [])
@@ -143,6 +151,8 @@ def _add_code(submission: Submission, source: str, magic: re.Match[str]) -> None
             "`%%ascendc` must be the first line of its cell; move what is above it",
             "`%%ascendc` 必须是单元格的第一行，请移走它上面的内容",
         )
+    elif not body.strip():
+        problem = localized("the answer cell is empty", "答案单元格是空的")
     elif len(body) > MAX_ANSWER_CHARACTERS:
         problem = _too_long(MAX_ANSWER_CHARACTERS)
     # Blank lines above the magic count in the editor's line numbers.
@@ -179,7 +189,8 @@ def not_a_literal() -> str:
 
 def _quiz_literals(source: str, exercise_id: str) -> Iterator[ast.expr]:
     with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(source)
+        # IPython's own lines, such as %load_ext, are not Python.
+        tree = ast.parse(re.sub(r"(?m)^[%!].*", "", source))
     for node in ast.walk(tree):
         match node:
             case ast.Call(
