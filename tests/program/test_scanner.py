@@ -85,6 +85,10 @@ def test_fields_are_followed_through_aliases_bases_and_members():
         ("#if 0\n__global__ void k() {}\n#endif", "", True),
         ("__global__ void k(int a\n#if B\n, int b\n#endif\n) {}", "", True),
         ("__global__ __mix__(1, N) void k() {}", "", True),
+        ("__global__ void k(ALL) {}", "#define ALL int a, int b", True),
+        ("#define NAME k\n__global__ void NAME() {}", "", True),
+        ("BEGIN __global__ void k() {} END", "#define BEGIN \\\n namespace a {", True),
+        ("#define T float\n__global__ void k(T x) {}", "#define BEGIN namespace a {", False),
     ],
 )
 def test_when_the_preprocessor_goes_first(text, header, needed):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -71,7 +72,7 @@ class Unit:
         flags = self._flags(cube_pass)
         if self._is_preprocessed:
             # The declarations are in the text already; only the macros are needed again.
-            flags += [word for header in _BUILT_IN for word in ("-imacros", str(header))]
+            flags += _each("-imacros", _BUILT_IN)
         elif self._is_ascend_c:
             flags += [*self._header_flags(cube_pass, twin), *self._implied_header_flags()]
         if twin:
@@ -81,8 +82,12 @@ class Unit:
         return Compiled(entry.folder / "object.o", messages, (*self._headers, *entry.inputs), twin)
 
     def preprocessed(self, *, cube_pass: bool = False) -> str:
-        built_in = [word for header in _BUILT_IN for word in ("-include", str(header))]
-        flags = [*self._flags(cube_pass), "-DEMU_KEEP_QUALIFIERS", *built_in, "-E"]
+        flags = [
+            *self._flags(cube_pass),
+            "-DEMU_KEEP_QUALIFIERS",
+            *_each("-include", _BUILT_IN),
+            "-E",
+        ]
         flags += self._implied_header_flags()
         folder = self._run(self.source.for_compiler(), flags, "source.ii").folder
         return (folder / "source.ii").read_text(encoding="utf-8", errors="surrogateescape")
@@ -106,7 +111,8 @@ class Unit:
 
     @cached_property
     def _is_preprocessed(self) -> bool:
-        return needs_preprocessing(self.source.for_compiler(), self._headers.values())
+        text = self.source.for_compiler()
+        return needs_preprocessing(text, self._headers.values(), self.target.defines)
 
     @cached_property
     def _translations(self) -> dict[bool, Translation]:
@@ -147,7 +153,7 @@ class Unit:
             flags = self._language_flags(cube_pass)
             if fast := precompiled_header_flags(flags, {*macros, *self.target.defines}):
                 return fast
-        return [word for header in _BUILT_IN for word in ("-include", str(header))]
+        return _each("-include", _BUILT_IN)
 
     def _implied_header_flags(self) -> list[str]:
         if not re.search(r'include\s*["<](tiling|register)/', self.source.text):
@@ -157,7 +163,7 @@ class Unit:
             for h, names in _STANDARD_HEADERS.items()
             if re.search(rf"std::({names})\b", self._all_code)
         )
-        return [word for header in used for word in ("-include", header)]
+        return _each("-include", used)
 
     def _run(self, text: str, flags: list[str], output: str) -> cache.Entry:
         compiler = find_compiler()
@@ -175,3 +181,7 @@ class Unit:
 
         recipe = [output, compiler, is_confined(), *flags, *self._headers, text]
         return cache.cached(recipe, build)
+
+
+def _each(flag: str, headers: Iterable[Path | str]) -> list[str]:
+    return [word for header in headers for word in (flag, str(header))]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 Span = tuple[int, int]
+Edit = tuple[int, int, str]  # a span, and what replaces it
 
 _NOT_CODE = re.compile(
     r"""//(?:\\\n|[^\n])*+
@@ -17,6 +18,8 @@ _NOT_CODE = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 DIRECTIVE = re.compile(r"^[ \t]*+#(?:\\\n|[^\n])*+", re.MULTILINE)
+DEFINITION = re.compile(r"^[ \t]*+#\s*+define\s++(\w++)((?:\\\n|[^\n])*+)", re.MULTILINE)
+_CONDITIONAL = re.compile(r"^[ \t]*+#[ \t]*+(if|endif)", re.MULTILINE)
 _BRACKET = re.compile(r"[()\[\]{}]")
 
 
@@ -36,6 +39,30 @@ def without_literals(text: str) -> str:
 def code_of(text: str) -> str:
     """No comments, strings, characters or preprocessor lines."""
     return DIRECTIVE.sub(blank, without_literals(text))
+
+
+def conditional_spans(code: str) -> Iterator[Span]:
+    """From each outermost `#if` to its `#endif`, in text without literals."""
+    depth = start = 0
+    for found in _CONDITIONAL.finditer(code):
+        if found[1] == "if":
+            start = start if depth else found.start()
+            depth += 1
+        elif depth and not (depth := depth - 1):
+            yield start, found.end()
+    if depth:
+        yield start, len(code)
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """An edit that overlaps an earlier one is dropped."""
+    pieces = []
+    done = 0
+    for start, end, replacement in sorted(edits):
+        if start >= done:
+            pieces += [text[done:start], replacement]
+            done = end
+    return "".join([*pieces, text[done:]])
 
 
 def closing_brackets(code: str) -> dict[int, int]:
