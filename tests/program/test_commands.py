@@ -58,6 +58,14 @@ def test_run_explains_a_missing_file_or_main(tmp_path, capsys):
     assert "There is no source file" in errors and "k.asc has no main" in errors
 
 
+@pytest.mark.parametrize(
+    ("option", "message"), [("--timeout=nan", "positive number"), ("-Iabsent", "does not exist")]
+)
+def test_run_refuses_a_bad_option(option, message, capsys):
+    assert main(["run", TWICE, option]) == 1
+    assert message in capsys.readouterr().err
+
+
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
 def test_gdb_stops_at_a_line_of_the_kernel():
     command = [sys.executable, "-m", "ascendc_lab", "run", TWICE, "--gdb", "19"]

@@ -30,6 +30,9 @@ def error_of(source, **options):
     [
         ("int x = missing; also_missing();", "compile-error", "'missing'"),
         ("int x = 1；", "compile-error", "full-width"),
+        ("#include “acl/acl.h”", "compile-error", "full-width"),
+        ("int\u200b x = 1;", "compile-error", "column 4 holds the invisible character U+200B"),
+        ("std::vector<int> v;", "compile-error", "standard header"),
         (
             "AscendC::LocalTensor<bfloat16_t> t; AscendC::Add(t, t, t, 8);",
             "unsupported-dtype",
@@ -44,6 +47,47 @@ def test_the_first_error_is_shown_at_the_learners_line(body, kind, words):
     assert words in str(finding) and body in str(finding)
     assert len(str(finding).splitlines()) <= 4
     assert "also_missing" not in finding.message and "emu" not in finding.message
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "__global__ __vector__ void k(int n) { if (n) { }",
+        "namespace open { __global__ __vector__ void k() {}",
+        "class Open { void f() {} __global__ __vector__ void k() {}",
+    ],
+)
+def test_an_unclosed_brace_is_not_blamed_on_generated_code(source):
+    finding = error_of(HEAD + source)
+    assert finding.line == 2 and "never closed" in finding.fix
+
+
+def test_a_kernel_that_returns_a_value_is_refused():
+    finding = error_of(f"{HEAD}__global__ __vector__ int k() {{ return 1; }}")
+    assert finding.line == 2 and "a kernel returns void" in finding.message
+
+
+def test_plain_cpp_without_kernels_compiles():
+    assert lab.compile("int one() { return 1; }", "emulator").kernels == {}
+
+
+def test_odd_but_legal_kernels():
+    source = f"""{HEAD}#include <algorithm>
+        using namespace std;
+        #define BEGIN namespace ops {{
+        #define OUTPUT __gm__ int32_t* out
+        BEGIN
+        extern "C" __global__ __aicore__ void NAME(OUTPUT) {{ {STORE}(0, min(5, 6)); }}
+        __global__ __aicore__ void scale(OUTPUT, GM_ADDR, int scale = 1) {{ {STORE}(0, scale); }}
+        }}
+        #ifdef SELF_TEST
+        int main() {{}}
+        #endif"""
+    program = lab.compile(source, "emulator", defines={"NAME": "k"})
+    assert not program.has_main and value_from(program) == 5
+    out = lab.empty((), np.int32)
+    program.kernels["scale"][1](out, np.zeros((0, 3)), np.array(7))
+    assert out == 7
 
 
 def test_a_link_error_names_the_symbol():
@@ -87,6 +131,8 @@ def test_files_as_people_save_them_and_edits_to_headers(tmp_path):
     header.write_text("\n#error no value\n")
     finding = error_of(path)
     assert (finding.file, finding.line) == ("常量.h", 2)
+    header.write_bytes("int value；\n".encode("gbk"))
+    assert "not UTF-8" in error_of(path).message
 
 
 def test_kernels_and_launches_in_headers_macros_and_branches(tmp_path):
@@ -139,6 +185,8 @@ def test_a_program_outlives_its_cache_entry():
     program = lab.compile("int main() { return 41; }", "emulator")
     shutil.rmtree(program._executable.binary.path.parent)
     assert program.run().returncode == 41
+    with pytest.raises(lab.LabError, match="working folder absent does not exist"):
+        program.run(cwd="absent")
 
 
 @pytest.mark.parametrize(

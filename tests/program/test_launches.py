@@ -132,6 +132,13 @@ def test_unwritten_output_is_reported_until_something_is_stored(kernels):
     assert kernels["add"][2](X, X, z, X.size).findings == []
 
 
+def test_a_failed_launch_shows_a_shared_array_under_each_name(kernels):
+    x = np.ones(512, np.float32)
+    with pytest.raises(lab.KernelError) as caught:
+        kernels["add"][2](x, x, x, 1024)  # the second block runs out of bounds
+    assert np.array_equal(caught.value.run.arrays["z"], 2 * x)
+
+
 def test_a_finding_quotes_the_learners_line(kernels):
     z = np.zeros(1024, np.float32)
     with pytest.raises(lab.KernelError) as caught:
@@ -196,6 +203,8 @@ def test_other_slips(kernels, monkeypatch):
         kernels["hello"][1](timeout=0)
     with pytest.raises(lab.LabError, match="Cannot make an array"):
         lab.empty(-1)
+    with pytest.raises(lab.LabError, match="one launch may use 8 GiB"):
+        lab.empty(2**31 + 1)
     monkeypatch.setattr(limits, "DEVICE_MEMORY_BYTES", 3000)
     with pytest.raises(lab.LabError, match="With `y`, the arrays take"):
         kernels["add"][1](X, X.copy(), X, 1)

@@ -65,6 +65,14 @@ def test_file_saves_and_later_cells_include_it(cell, capsys):
     assert Path("新 目录/main.asc").read_text(encoding="utf-8") == source
 
 
+def test_file_saves_through_a_link_and_keeps_the_mode(cell):
+    Path("real.h").touch(0o600)
+    Path("link.h").symlink_to("real.h")
+    cell("--file link.h", "int x;")
+    assert Path("real.h").read_text() == "int x;"
+    assert Path("real.h").stat().st_mode & 0o777 == 0o600
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

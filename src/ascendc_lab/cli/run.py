@@ -17,7 +17,7 @@ from ascendc_lab.errors import LabError
 from ascendc_lab.source.kernels import find_kernels, has_main
 from ascendc_lab.source.masking import code_of
 from ascendc_lab.source.text import Source
-from ascendc_lab.toolchain.options import add_build_options
+from ascendc_lab.toolchain.options import add_build_options, checked_timeout, include_folders
 from ascendc_lab.toolchain.target import Binary, Target
 
 
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     if debug and (args.backend == "cann" or args.profile):
         raise LabError("--gdb works on the emulator, and without --profile.")
     backend = choose_backend("emulator" if debug else args.backend, args.soc)
-    folders = tuple(Path(folder).absolute() for folder in args.include_dirs)
+    folders, timeout = include_folders(args.include_dirs), checked_timeout(args.timeout)
     target = Target(tuple(map(Source.from_file, args.files)), dict(args.defines), folders)
     if not any(has_main(code_of(text)) for text in target.texts().values()):
         raise LabError(f"{args.files[0]} has no main. Add one, or launch its kernels from Python.")
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
     print(f"Running on {backend.description}", file=sys.stderr, flush=True)
     invocation = Invocation(
         tuple(args.passed_on),
-        args.timeout,
+        timeout,
         profiling=Profiling() if args.profile else None,
         echo=True,
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import shlex
+import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
@@ -122,10 +123,13 @@ def _save(path: Path, text: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         # Written aside first, so that a full disk cannot cost the learner the old file.
-        draft = path.with_name(f".{path.name}.draft")
+        real = path.resolve()
+        draft = real.with_name(f".{real.name}.draft")
         try:
             write_source_file(draft, text)
-            draft.replace(path.resolve())
+            if real.is_file():
+                shutil.copymode(real, draft)
+            draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:

@@ -63,7 +63,8 @@ def with_launchers(
     calls = "".join(f" field_{name}<T>(0);" for name in fields)
     templates = [
         _launcher(),
-        f"namespace ascendc_lab {{{_SHORT_FLOATS}",
+        # A source without kernels may be plain C++, which has no half.
+        f"namespace ascendc_lab {{{_SHORT_FLOATS if instances else ''}",
         *(_FIELD.format(name=name) for name in fields),
         f"template <typename T> void describe_fields() {{{calls} }}\n}}",
     ]
@@ -105,11 +106,14 @@ def _wrapper(instance: Instance, number: int) -> str:
     """An ordinary host function with the kernel's parameters, as CANN's samples write it."""
     kernel = instance.definition
     template = "" if kernel.template is None else f"template <{kernel.template}> "
-    typed = zip(instance.types, kernel.parameters, strict=True)
-    declared = "".join(f", {type_} {one.name}" for type_, one in typed)
+    # A parameter must not hide the kernel, as in `void scale(GM_ADDR x, float scale)`.
+    names = ["lab_namesake" if one.name == kernel.name else one.name for one in kernel.parameters]
+    declared = "".join(
+        f", {type_} {name}" for type_, name in zip(instance.types, names, strict=True)
+    )
     passed = ", ".join(
-        f"({one.type}){one.name}" if one.name in instance.as_structs else one.name
-        for one in kernel.parameters
+        f"({one.type}){name}" if one.name in instance.as_structs else name
+        for one, name in zip(kernel.parameters, names, strict=True)
     )
     wrapper = f"ascendc_lab_launch_{number}"
     address = f"&{wrapper}{instance.angle_brackets}"

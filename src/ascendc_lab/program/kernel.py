@@ -20,6 +20,7 @@ from ascendc_lab.program.launcher import Launcher
 from ascendc_lab.program.run import Run
 from ascendc_lab.program.types import Type, c_name, describe_value
 from ascendc_lab.source.kernels import Parameter
+from ascendc_lab.toolchain.options import checked_timeout as checked_timeout
 
 if TYPE_CHECKING:
     from ascendc_lab.profiling import Profile
@@ -114,9 +115,8 @@ class Launch:
 
     def __call__(self, *values: Any, timeout: float = limits.LAUNCH_SECONDS) -> Run:
         """Arrays change in place, unless the launch fails."""
-        return self.kernel._run(self.blocks, values, Invocation(timeout=checked_timeout(timeout)))[
-            0
-        ]
+        invocation = Invocation(timeout=checked_timeout(timeout))
+        return self.kernel._run(self.blocks, values, invocation)[0]
 
     def profile(
         self,
@@ -132,12 +132,6 @@ class Launch:
 
     def __repr__(self) -> str:
         return repr(self.kernel).replace("[blocks]", f"[{self.blocks}]", 1)
-
-
-def checked_timeout(seconds: object) -> float:
-    if not isinstance(seconds, numbers.Real) or not float(seconds) > 0:
-        raise LabError(f"`timeout` takes a positive number of seconds, not {seconds!r}.")
-    return float(seconds)
 
 
 def spell_in_cpp(value: Any) -> str:

@@ -48,11 +48,12 @@ class Launcher(Executable):
         index = self._instances.index(instance)
         parameters = instance.definition.parameters
         arguments = convert(parameters, self.parameter_types(instance, invocation.timeout), values)
-        arrays = {
-            parameter.name: argument.array
+        buffers = {
+            parameter.name: argument
             for parameter, argument in zip(parameters, arguments, strict=True)
             if isinstance(argument, Buffer)
         }
+        arrays = {name: buffer.array for name, buffer in buffers.items()}
         profiling = invocation.profiling
         named = profiling is not None and self.backend.name == "cann"
         with exchange_file(named=named) as file:
@@ -64,8 +65,8 @@ class Launcher(Executable):
                 outcome.findings.extend(_unfinished(outcome, *exchange.status()))
             changed = [] if profiling and profiling.timing_only else exchange.changed()
             if outcome.failed:
-                for buffer in changed:
-                    arrays[buffer.name] = exchange.receive(buffer, np.empty_like(buffer.array))
+                copies = {one: exchange.receive(one, np.empty_like(one.array)) for one in changed}
+                arrays |= {name: copies[one] for name, one in buffers.items() if one in copies}
             else:
                 _check_writable(changed)
                 for buffer in changed:

@@ -9,7 +9,9 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ascendc_lab import limits
 from ascendc_lab.errors import LabError
+from ascendc_lab.program.types import as_dtype
 
 # Repeated, this is NaN in every float type. host/main.cpp has the same value.
 _POISON = 0xFFF7
@@ -24,9 +26,11 @@ def empty(shape: int | Sequence[int], dtype: DTypeLike = np.float32) -> NDArray[
     is an ordinary one.
     """
     try:
-        like = np.broadcast_to(np.zeros((), dtype), shape)
+        like = np.broadcast_to(np.zeros((), as_dtype(dtype)), shape)
         if like.dtype.hasobject or not like.dtype.itemsize:
             raise TypeError(f"{like.dtype} is not a number type")
+        if like.nbytes > limits.DEVICE_MEMORY_BYTES:
+            raise ValueError(f"one launch may use {limits.DEVICE_MEMORY_BYTES // limits.GIB} GiB")
         storage = np.full((like.nbytes + 1) // 2, _POISON, np.uint16)
     except (TypeError, ValueError, MemoryError) as error:
         raise LabError(f"Cannot make an array of shape {shape} and type {dtype}: {error}") from None

@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,17 +16,18 @@ from ascendc_lab import limits
 from ascendc_lab.backends import Backend, choose_backend
 from ascendc_lab.backends.base import Invocation, Outcome, Profiling
 from ascendc_lab.emulator.units import Unit
-from ascendc_lab.errors import LabError
+from ascendc_lab.errors import CompileError, LabError
 from ascendc_lab.findings import Finding
 from ascendc_lab.program.host_code import Instance, may_be_struct, with_launchers
-from ascendc_lab.program.kernel import Kernel, checked_timeout, spell_in_cpp
+from ascendc_lab.program.kernel import Kernel, spell_in_cpp
 from ascendc_lab.program.launcher import Executable, Launcher
 from ascendc_lab.program.run import Run, conclude, show_warnings
 from ascendc_lab.source.kernels import KernelDefinition, find_kernels, has_main
-from ascendc_lab.source.masking import code_of
+from ascendc_lab.source.masking import code_of, conditional_spans, without_literals
 from ascendc_lab.source.structs import possible_fields
 from ascendc_lab.source.text import Source
 from ascendc_lab.toolchain.compiler import BuildFailed
+from ascendc_lab.toolchain.options import checked_timeout, include_folders
 from ascendc_lab.toolchain.processes import is_confined
 from ascendc_lab.toolchain.target import Target
 
@@ -53,14 +55,10 @@ def make_target(
 ) -> Target:
     if isinstance(include_dirs, str | os.PathLike):
         include_dirs = [include_dirs]
-    folders = tuple(Path(folder).absolute() for folder in include_dirs)
-    for folder in folders:
-        if not folder.is_dir():
-            raise LabError(f"The include folder {folder} does not exist.")
     if not isinstance(defines, Mapping | None):
         raise LabError('`defines` takes a dict, such as {"TILE": 128}.')
     spelt = {name: _define(name, value) for name, value in (defines or {}).items()}
-    return Target(tuple(map(_as_source, sources)), spelt, folders)
+    return Target(tuple(map(_as_source, sources)), spelt, include_folders(include_dirs))
 
 
 class Kernels(dict[str, Kernel]):
@@ -85,7 +83,7 @@ class Program:
         self._backend = backend
         self.backend, self.soc, self.place = backend.name, backend.soc, backend.description
         self._launchers: dict[Instance, Launcher] = {}
-        self.has_main = any(has_main(code_of(text)) for text in target.texts().values())
+        self.has_main = self._find_main()
         definitions = self._find_kernels()
         self._plain = [Instance(one) for one in definitions.values() if one.template is None]
         self.kernels = Kernels(
@@ -119,6 +117,8 @@ class Program:
     ) -> tuple[Run, Outcome]:
         if not self.has_main:
             raise LabError("This source has no main. Launch a kernel, as in kernels[name][8](...).")
+        if cwd and not Path(cwd).is_dir():
+            raise LabError(f"The working folder {cwd} does not exist.")
         invocation = Invocation(
             tuple(map(str, words)),
             checked_timeout(timeout),
@@ -127,6 +127,12 @@ class Program:
         )
         outcome = self._executable.run(invocation)
         return conclude(Run.of("main", self._backend, outcome)), outcome
+
+    def _find_main(self) -> bool:
+        texts = [text for text in self._target.texts().values() if has_main(code_of(text))]
+        if texts and all(map(_has_conditional_main, texts)):
+            return has_main(self._code(expanded=True))
+        return bool(texts)
 
     def _find_kernels(self) -> dict[str, KernelDefinition]:
         found = [one for one in find_kernels(self._code(expanded=False)) if one.template != ""]
@@ -157,9 +163,20 @@ class Program:
         ]
         fields = possible_fields(self._code(expanded=True), types) if types else []
         target = with_launchers(self._target, instances, fields, self.has_main)
-        launcher = Launcher(self._backend, target, instances)
+        try:
+            launcher = Launcher(self._backend, target, instances)
+        except CompileError as error:
+            # An unclosed brace shows only in the code that we append. Alone, it gets its line.
+            if error.findings[0].line is None and not self.has_main:
+                self._backend.build(replace(self._target, shared=True))
+            raise
         self._launchers |= dict.fromkeys(instances, launcher)
         return launcher
+
+
+def _has_conditional_main(text: str) -> bool:
+    code = without_literals(text)
+    return any(has_main(code[start:end]) for start, end in conditional_spans(code))
 
 
 def _as_source(source: PathLike | Source) -> Source:

@@ -6,10 +6,12 @@ import numbers
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from importlib import import_module
 from typing import Any, NoReturn
 
-import ml_dtypes
+import ml_dtypes  # noqa: F401 (operators name bfloat16 to NumPy)
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ascendc_lab.errors import LabError
 from ascendc_lab.language import localized
@@ -24,6 +26,13 @@ _C_NAMES = {
     "float32": "float",
     "float64": "double",
 }
+
+
+def as_dtype(dtype: DTypeLike) -> np.dtype[Any]:
+    """ml_dtypes is slow to import, so it is loaded only for a name that NumPy lacks."""
+    if isinstance(dtype, str) and dtype not in np.sctypeDict:
+        import_module("ml_dtypes")
+    return np.dtype(dtype)
 
 
 def c_name(dtype: np.dtype[Any]) -> str | None:
@@ -66,7 +75,8 @@ class Scalar:
                 refuse(name, wanted.format(low, high, spelling), value)
             return np.array(int(value), self.dtype).tobytes()
         wanted = localized("a number that fits {}", "可用 {} 表示的数").format(spelling)
-        if not isinstance(value, numbers.Real | ml_dtypes.bfloat16):
+        is_bfloat16 = isinstance(value, np.generic) and value.dtype.name == "bfloat16"
+        if not (isinstance(value, numbers.Real) or is_bfloat16):
             refuse(name, wanted, value)
         try:
             with np.errstate(over="ignore"):
@@ -170,5 +180,5 @@ def read_type(description: Sequence[Any]) -> Type:
             ordered = sorted(fields, key=lambda field: field[1])
             return Struct(size, alignment, {name: (at, read_type(of)) for name, at, of in ordered})
         case [str(name)] if name in _C_NAMES:
-            return Scalar(np.dtype(name))
+            return Scalar(as_dtype(name))
     raise ValueError(f"unknown type {description}")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ascendc_lab.errors import CompileError
 from ascendc_lab.findings import Finding, Severity
 from ascendc_lab.language import localized
-from ascendc_lab.source.masking import code_of
+from ascendc_lab.source.masking import without_literals
 from ascendc_lab.toolchain.compiler import BuildFailed
 from ascendc_lab.toolchain.target import Target
 
@@ -27,6 +27,7 @@ _COMPARISON = re.compile(r"(?:due to requirement|reduces to|evaluates to) '\(?(.
 _UNDEFINED = re.compile(r"undefined (?:reference to [`']|symbol: )([^'\n]+)")
 _NOISE = re.compile(r" ?\[with .*\]| \{aka '[^']*'\}| \(aka '[^']*'\)|, emu::Site| \[-[Wf][^]]*\]$")
 _WIDE_PUNCTUATION = re.compile("[\\u2018-\\u201d\\u3000-\\u3011\\uff01-\\uff5e]")
+_INVISIBLE = re.compile("[\\u00a0\\u2000-\\u200f\\u202f\\u2060\\ufeff]")
 _MOST_WARNINGS = 10
 _LONGEST_MESSAGE = 600
 
@@ -103,13 +104,35 @@ def _finding(severity: Severity, line: _Line, context: Sequence[_Line], target: 
     if own is None:
         return Finding(kind, severity, None, _shorten(message), fix)
     place = target.locate(own.file, own.line)
-    if severity == "error" and (wide := _WIDE_PUNCTUATION.search(code_of(place.code))):
+    if severity == "error":
+        message, fix = _stray_character(without_literals(place.code)) or (message, fix)
+    return Finding(kind, severity, place.line, _shorten(message), fix, place.file, (place,))
+
+
+def _stray_character(code: str) -> tuple[str, str] | None:
+    """The message and fix for what an input method or a web page left in a line."""
+    if wide := _WIDE_PUNCTUATION.search(code):
         pattern = localized(
             "`{}` is full-width, which C++ does not read", "`{}` 是全角字符，C++ 无法识别"
         )
-        message = pattern.format(wide[0])
         fix = localized("Type it again in English input mode.", "请切换到英文输入法重新输入。")
-    return Finding(kind, severity, place.line, _shorten(message), fix, place.file, (place,))
+        return pattern.format(wide[0]), fix
+    if hidden := _INVISIBLE.search(code):
+        pattern = localized(
+            "column {} holds the invisible character U+{:04X}, which C++ does not read",
+            "第 {} 列是不可见字符 U+{:04X}，C++ 无法识别",
+        )
+        fix = localized(
+            "Text copied from a web page often has these. Replace each with a plain space.",
+            "从网页复制的代码常带有这类字符。请全部替换为普通空格。",
+        )
+        return pattern.format(hidden.start() + 1, ord(hidden[0])), fix
+    if "\N{REPLACEMENT CHARACTER}" in code:
+        return localized(
+            "this line's code holds bytes that are not UTF-8, such as full-width marks in GBK",
+            "这一行的代码含有非 UTF-8 字节，例如 GBK 编码的全角标点",
+        ), localized("Save the file as UTF-8 to see them.", "请将文件另存为 UTF-8 后再查看。")
+    return None
 
 
 def _numbers(lines: Sequence[_Line]) -> str:
@@ -129,6 +152,15 @@ def _advice(message: str) -> str:
         return localized(
             'Check the spelling, and that the source has #include "kernel_operator.h".',
             '请检查拼写，并确认源码中有 #include "kernel_operator.h"。',
+        )
+    if re.search(r"expected '}'|function.definition is not allowed here", message):
+        return localized(
+            "Look for a `{` above that is never closed.", "请检查上文是否有未闭合的 `{`。"
+        )
+    if re.search(r"(?:member of|namespace) 'std'|undeclared identifier 'std'", message):
+        return localized(
+            "Include its standard header. On a device, only host code may use that library.",
+            "请包含相应的标准库头文件。在设备上，只有 Host 代码能使用标准库。",
         )
     if "no matching" in message:
         return localized(

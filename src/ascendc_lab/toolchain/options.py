@@ -1,6 +1,12 @@
-"""The build options that the magic and `ascendc-lab run` share."""
+"""The options that `lab.compile`, the magic and `ascendc-lab run` share."""
 
 import argparse
+import numbers
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from ascendc_lab.errors import LabError
 
 
 def add_build_options(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +29,20 @@ def add_build_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--soc", metavar="CHIP", help="the chip to emulate, such as Ascend910B4")
     parser.add_argument("--backend", choices=("auto", "emulator", "cann"), default="auto")
+
+
+def checked_timeout(seconds: object) -> float:
+    if not isinstance(seconds, numbers.Real) or not float(seconds) > 0:
+        raise LabError(f"`timeout` takes a positive number of seconds, not {seconds!r}.")
+    return float(seconds)
+
+
+def include_folders(names: Iterable[str | PathLike[str]]) -> tuple[Path, ...]:
+    folders = tuple(Path(name).absolute() for name in names)
+    for folder in folders:
+        if not folder.is_dir():
+            raise LabError(f"The include folder {folder} does not exist.")
+    return folders
 
 
 def parse_define(text: str) -> tuple[str, str]:

@@ -22,7 +22,7 @@ def progress(title: str, steps: int) -> AbstractContextManager[Advance]:
 def _in_terminal(title: str, steps: int) -> Iterator[Advance]:
     from tqdm import tqdm
 
-    with tqdm(total=steps, desc=title, unit="file", leave=False, disable=None) as bar:
+    with tqdm(total=steps, desc=title, leave=False, disable=None) as bar:
         yield bar.update
 
 
