@@ -22,8 +22,8 @@ from ascendc_lab.operators.project import Project
 from ascendc_lab.operators.prototype_json import read_prototypes
 from ascendc_lab.operators.scaffold import LAYOUTS, new_project, write_project
 from ascendc_lab.operators.unit_tests import SIDES, run_unit_tests
-from ascendc_lab.program.kernel import checked_timeout
 from ascendc_lab.program.program import make_target
+from ascendc_lab.toolchain.options import checked_timeout
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -26,9 +26,11 @@ from ascendc_lab.operators.prototype import Prototype
 from ascendc_lab.operators.tiling import Tiling, Writes
 from ascendc_lab.operators.variants import KernelSource, Variant
 from ascendc_lab.program import Kernel, Program, Run, empty, quiet
-from ascendc_lab.program.kernel import Launch, checked_timeout
+from ascendc_lab.program.kernel import Launch
 from ascendc_lab.program.run import show_warnings
+from ascendc_lab.program.types import as_dtype
 from ascendc_lab.source.text import Source
+from ascendc_lab.toolchain.options import checked_timeout
 
 if TYPE_CHECKING:
     from ascendc_lab.profiling import Profile
@@ -260,8 +262,9 @@ def _allocate(call: Call, plan: Plan) -> Arrays:
     inputs = {tensor.name: arrays for tensor, arrays in zip(op.inputs, call.inputs, strict=True)}
     outputs = []
     for tensor, [(element, shape)] in zip(op.outputs, plan.outputs, strict=True):
-        _check_size(tensor.name, np.prod(shape, dtype=float) * np.dtype(element.numpy).itemsize)
-        outputs.append(inputs.get(tensor.name) or [empty(shape, element.numpy)])
+        dtype = as_dtype(element.numpy)
+        _check_size(tensor.name, np.prod(shape, dtype=float) * dtype.itemsize)
+        outputs.append(inputs.get(tensor.name) or [empty(shape, dtype)])
     return outputs
 
 

@@ -26,9 +26,9 @@ from ascendc_lab.operators.framework import FRAMEWORK, framework_library, framew
 from ascendc_lab.operators.host import Host
 from ascendc_lab.operators.project import Project, project_files
 from ascendc_lab.operators.variants import KernelSource, Variant
-from ascendc_lab.program.kernel import checked_timeout
 from ascendc_lab.toolchain.compiler import BuildFailed, Compiler, find_compiler
 from ascendc_lab.toolchain.diagnostics import explained
+from ascendc_lab.toolchain.options import checked_timeout
 from ascendc_lab.toolchain.target import Binary, Target
 
 SIDES = ("op_host", "op_kernel")
