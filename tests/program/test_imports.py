@@ -55,3 +55,12 @@ def test_loading_the_magic_imports_nothing_heavy():
     code = "import sys, ascendc_lab.notebook.magic; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"numpy", "matplotlib", "nbformat", "ipywidgets"}.isdisjoint(loaded)
+
+
+def test_ml_dtypes_is_loaded_only_for_bfloat16():
+    code = """import sys, ascendc_lab as lab
+lab.empty(2, "float16")
+assert "ml_dtypes" not in sys.modules
+assert lab.empty(2, "bfloat16").dtype.name == "bfloat16"
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

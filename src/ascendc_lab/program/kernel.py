@@ -20,7 +20,7 @@ from ascendc_lab.program.launcher import Launcher
 from ascendc_lab.program.run import Run
 from ascendc_lab.program.types import Type, c_name, describe_value
 from ascendc_lab.source.kernels import Parameter
-from ascendc_lab.toolchain.options import checked_timeout as checked_timeout
+from ascendc_lab.toolchain.options import checked_timeout
 
 if TYPE_CHECKING:
     from ascendc_lab.profiling import Profile

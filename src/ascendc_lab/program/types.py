@@ -9,7 +9,6 @@ from difflib import get_close_matches
 from importlib import import_module
 from typing import Any, NoReturn
 
-import ml_dtypes  # noqa: F401 (operators name bfloat16 to NumPy)
 import numpy as np
 from numpy.typing import DTypeLike
 
