@@ -234,12 +234,10 @@ def even_tiling(blocks: int, tile_num: int, buffers: int, total: int = 16384) ->
     )
     label(ax, left, 1.73, f"{text} × tileLength {tile}", ha="left")
     cells(ax, left, 2.05, (width, 0.3), [FAINT])
-    tight = used > room - 8 * 1024 - 256
+    tight = used >= room
     cells(ax, left, 2.05, (max(0.03, width * min(1, used / room)), 0.3), [RED if tight else BLUE])
     text = localized(f"3 queues × {buffers} buffers", f"3 个队列 × {buffers} 个缓冲区")
-    verdict = (
-        localized(": too tight, CANN reserves a little", "：放不下，CANN 要预留一小部分") * tight
-    )
+    verdict = localized(": nothing to spare", "：已经没有余量") * tight
     label(ax, left, 2.5, f"{text} × {tile * 4} B = {used / 1024:g} KB / 192 KB{verdict}", ha="left")
     for y, name in [(0.54, "GM"), (1.39, f"block {chosen}"), (2.2, "UB")]:
         label(ax, left - 0.12, y, name, ha="right", weight="bold")

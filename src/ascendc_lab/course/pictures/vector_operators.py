@@ -92,7 +92,8 @@ def core_shares(plan: list[list[int]], length: int) -> LabFigure:
     for row, (cores, tiles) in enumerate(groups):
         x, y = 1.3, 0.5 + row * 0.55
         span = f"{cores[0]}–{cores[-1]}" if len(cores) > 1 else str(cores[0])
-        label(ax, 1.2, y + 0.22, localized("cores ", "核 ") + span, ha="right")
+        noun = localized("cores" if len(cores) > 1 else "core", "核")
+        label(ax, 1.2, y + 0.22, f"{noun} {span}", ha="right")
         for tile, run in groupby(tiles):
             count = len(list(run))
             colour = tint(ORANGE if tile < tiles[0] else BLUE, 0.45)
