@@ -1,0 +1,12 @@
+#ifndef SUB_EXAMPLE_TILING_H
+#define SUB_EXAMPLE_TILING_H
+
+#include <cstdint>
+
+// The host fills this in and the kernel reads it.
+struct SubExampleTilingData {
+    int64_t totalLength;
+    int64_t tileLength;
+};
+
+#endif
