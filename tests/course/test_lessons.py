@@ -28,15 +28,12 @@ def text_of(cell):
 
 
 def source_of(chapter):
-    source = ROOT / "lessons" / f"{chapter.stem}.md"
-    if not source.exists():
-        pytest.skip("not written yet")
-    return source
+    return ROOT / "lessons" / f"{chapter.stem}.md"
 
 
 def test_the_syllabus_has_46_lessons():
     assert sum(chapter.lesson_count for chapter in CHAPTERS) == 46
-    assert {source.stem for source in SOURCES} <= {"00_start", *(one.stem for one in CHAPTERS)}
+    assert {source.stem for source in SOURCES} == {"00_start", *(one.stem for one in CHAPTERS)}
 
 
 @each_source
@@ -81,7 +78,6 @@ def test_every_exercise_is_named_in_its_chapter(chapter):
 def test_links_lead_somewhere(source, language):
     folder = notebook_path(source, language).parent
     missing = [one for one in CHAPTERS if ROOT / f"lessons/{one.stem}.md" not in SOURCES]
-    unwritten = {name for one in missing for name in (one.stem, f"chapter_{one.number:02}")}
     for cell in stored(source, language)["cells"]:
         if cell["cell_type"] == "markdown":
             prose = re.sub(r"```.*?```|`[^`]*`", "", text_of(cell), flags=re.DOTALL)

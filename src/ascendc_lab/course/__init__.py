@@ -2,7 +2,7 @@
 
 from ascendc_lab.course.checks import assert_matches, expect
 from ascendc_lab.course.listings import edited, show, table, tree
-from ascendc_lab.course.optional import has_module, has_program
+from ascendc_lab.course.optional import has_googletest, has_module, has_program
 from ascendc_lab.course.workspace import begin, enter_scratch, kernel_path, shell
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "edited",
     "enter_scratch",
     "expect",
+    "has_googletest",
     "has_module",
     "has_program",
     "kernel_path",

@@ -18,6 +18,13 @@ def has_program(name: str) -> bool:
     return _explained(shutil.which(name, path=search_path()) is not None, name, installers)
 
 
+def has_googletest() -> bool:
+    from ascendc_lab.operators.unit_tests import find_googletest
+
+    installers = "`apt install libgtest-dev` / `conda install gtest`"
+    return _explained(find_googletest() is not None, "GoogleTest", installers)
+
+
 def _explained(present: bool, name: str, command: str) -> bool:
     if not present:
         english = f"Skipped: this cell needs {name}. Install it with {command}."
