@@ -2,7 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 EMULATOR := src/ascendc_lab/emulator
-CPP_FILES = $(shell find src -name '*.cpp' -o -name '*.h')
+# The lessons' own listings are laid out by hand, and stored outputs quote their line numbers.
+FORMATTED := src tests benchmarks kernels/gemm kernels/matmul kernels/operators
+CPP_FILES = $(shell find $(FORMATTED) -name '*.cpp' -o -name '*.h' -o -name '*.asc')
 COMPILERS ?= g++ clang++
 
 .PHONY: lab test lint warnings

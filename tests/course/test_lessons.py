@@ -77,12 +77,11 @@ def test_every_exercise_is_named_in_its_chapter(chapter):
 @each_language
 def test_links_lead_somewhere(source, language):
     folder = notebook_path(source, language).parent
-    missing = [one for one in CHAPTERS if ROOT / f"lessons/{one.stem}.md" not in SOURCES]
     for cell in stored(source, language)["cells"]:
         if cell["cell_type"] == "markdown":
             prose = re.sub(r"```.*?```|`[^`]*`", "", text_of(cell), flags=re.DOTALL)
             for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
-                assert Path(target).stem in unwritten or (folder / target).exists(), cell["id"]
+                assert (folder / target).exists(), cell["id"]
 
 
 @each_source

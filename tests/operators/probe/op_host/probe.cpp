@@ -26,7 +26,8 @@ static ge::graphStatus ProbeTiling(gert::TilingContext* context) {
     if (mode == "key") context->SetTilingKey(3);
     if (mode == "attribute") tiling->value = *attrs->GetInt(1);
     if (mode == "null") tiling->value = context->GetInputShape(7)->GetStorageShape().GetDim(0);
-    if (mode == "endless") for (volatile bool again = true; again;) again = true;
+    if (mode == "endless")
+        for (volatile bool again = true; again;) again = true;
     if (mode == "workspace") context->GetWorkspaceSizes(1)[0] = (16 << 20) + 32;
     OP_CHECK_IF(mode == "refuse", OP_LOGE(context, "%s", "not today"), return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #ifdef __aarch64__
-#include <arm_neon.h>
+#include "vector/neon.h"
 #endif
 
 namespace emu {

@@ -3,7 +3,7 @@
 #if defined(__x86_64__)
 #include <cpuid.h>
 #elif defined(__aarch64__)
-#include <arm_neon.h>
+#include "vector/neon.h"
 #endif
 
 namespace emu {
