@@ -89,3 +89,12 @@ def test_the_chinese_text_is_chinese(source):
     for cell in stored(source, "zh")["cells"]:
         if cell["cell_type"] == "markdown":
             assert re.search(r"[\u4e00-\u9fff]", text_of(cell)), cell["id"]
+
+
+@each_source
+def test_both_languages_show_the_same_listings(source):
+    def listings(language):
+        cells = [cell for cell in stored(source, language)["cells"] if cell["cell_type"] != "code"]
+        return [len(re.findall(r"^```cpp", text_of(cell), re.MULTILINE)) for cell in cells]
+
+    assert listings("en") == listings("zh")

@@ -7,6 +7,8 @@
 using aclError = int;
 using aclFloat16 = uint16_t;
 using aclrtStream = void*;
+// Graph capture is not emulated. With its handle declared, the error names the missing call.
+using aclmdlRI = void*;
 using aclrtEvent = void*;
 using aclrtContext = void*;
 
