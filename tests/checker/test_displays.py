@@ -51,3 +51,10 @@ def test_a_learners_code_stays_text_in_html():
 def test_a_damaged_report_is_refused(line):
     with pytest.raises(lab.LabError, match="damaged"):
         read_report(line + "\n", Label)
+
+
+def test_a_finding_about_a_whole_kernel_points_at_its_name():
+    source = '#include "kernel_operator.h"\n__global__ __vector__ void idle(\nGM_ADDR z)\n{\n}\n'
+    with pytest.raises(lab.KernelError) as raised:
+        lab.compile(source).kernels["idle"][1](lab.empty(8, np.float32))
+    assert [(one.kind, one.line) for one in raised.value.findings] == [("output-unwritten", 2)]

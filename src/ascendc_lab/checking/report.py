@@ -40,12 +40,21 @@ def read_report(text: str, locate: Locate) -> Report:
     return report
 
 
+def _primary_place(file: str, line: int, locate: Locate) -> Label:
+    """The runtime knows a kernel by its opening brace, which says nothing on a line of its own."""
+    place = locate(file, line)
+    if place.code.strip() != "{":
+        return place
+    above = (locate(file, earlier) for earlier in range(line - 1, max(0, line - 8), -1))
+    return next((head for head in above if "__global__" in head.code), place)
+
+
 def _finding(record: dict[str, Any], locate: Locate) -> Finding:
     labels = []
     for label in record["labels"]:
         place = locate(label["file"], label["line"])
         labels.append(Label(place.file, place.line, place.code, render_text(label["text"])))
-    primary = locate(record["file"], record["line"]) if record["line"] else None
+    primary = _primary_place(record["file"], record["line"], locate) if record["line"] else None
     return Finding(
         kind=record["kind"],
         severity=record["severity"],

@@ -144,7 +144,7 @@ def _draw_notes(ax: Axes, t: CubeTiling) -> None:
         rows, columns = (t.M - 1) % t.singleCoreM + 1, (t.N - 1) % t.singleCoreN + 1
         lines[localized("last core's SetTail", "最后一个核的 SetTail")] = f"{rows}, {columns}"
     ax.set_axis_off()
-    ax.set_title(localized(f"TCubeTiling (from: {t.backend})", f"TCubeTiling（来自 {t.backend}）"))
+    ax.set_title(localized(f"TCubeTiling (from: {t.backend})", f"TCubeTiling（后端：{t.backend}）"))
     for index, (name, value) in enumerate(lines.items()):
         y = 0.95 - index / 8.2
         ax.text(0, y, name, color=MUTED, size=9, va="top", in_layout=False)
