@@ -1,6 +1,8 @@
 import json
+import os
 import random
 import subprocess
+import sysconfig
 
 import numpy as np
 import pytest
@@ -58,7 +60,8 @@ def test_a_scaffolds_kernel_test_fails_until_it_is_written(tmp_path):
     }
 
 
-def test_the_direct_layout_verifies_its_kernel(tmp_path):
+def test_the_direct_layout_verifies_its_kernel(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     new_project(PROJECTS / "add_example.json", tmp_path, layout="direct")
     body = "for (int i = 0; i < 64; ++i) ((float*)y)[i] = ((float*)x1)[i] - ((float*)x2)[i]; //"
     edit(tmp_path / "op_kernel/add_example_kernel.asc", "//", body)

@@ -81,5 +81,7 @@ def stored_output_problems(notebook: Any) -> Iterator[str]:
             text = json.dumps([output.get(key) for key in ("text", "traceback")] + [data])
             if path := _MACHINE_PATH.search(text.replace("\\n", " ")):
                 yield f"cell {cell['id']} shows the path {path[0]}"
+            if data == {"text/latex": ""}:
+                yield f"cell {cell['id']} shows that the emulator was being built; build again"
             if output.get("name") == "stderr":
                 yield f"cell {cell['id']} writes to stderr: {''.join(output['text'])[:300]}"
