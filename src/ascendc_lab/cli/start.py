@@ -47,6 +47,8 @@ def run(args: argparse.Namespace) -> int:
 
     page = quote((chapters / pages[0].name).as_posix())
     command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{page}"]
+    if os.geteuid() == 0:
+        command.append("--allow-root")  # as in most containers, CANN's among them
     # Cells such as `!ascendc-lab doctor` must find this install, even if it was not activated.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
     sys.stdout.flush()
