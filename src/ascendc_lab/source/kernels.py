@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ascendc_lab.source.masking import (
     Span,
@@ -71,10 +72,11 @@ class KernelDefinition:
         ]
 
 
-def find_kernels(code: str) -> list[KernelDefinition]:
+@lru_cache(maxsize=4)  # one build asks about the same text several times
+def find_kernels(code: str) -> tuple[KernelDefinition, ...]:
     """What is not well formed is left out, for the compiler to explain."""
     if "__global__" not in code:
-        return []
+        return ()
     partners = closing_brackets(code)
     kernels: list[KernelDefinition] = []
     scopes: list[str | None] = []
@@ -92,7 +94,7 @@ def find_kernels(code: str) -> list[KernelDefinition]:
             del scopes[-1:]
         elif found[0] != ";":
             scopes.append(found["namespace"])
-    return kernels
+    return tuple(kernels)
 
 
 def has_main(code: str) -> bool:
