@@ -28,6 +28,7 @@ from ascendc_lab.emulator.libraries import runtime_library
 
 SOURCE = Path(__file__).with_name("speed.asc")
 GEMM = Path(__file__).parents[1] / "kernels/gemm/gemm.asc"
+LOG_SIGMOID = Path(__file__).parents[1] / "exercises/ch09/log-sigmoid/solution"
 HELLO = """#include <iostream>
 #include <vector>
 int main() { std::vector<int> v(3); std::cout << v.size() << std::endl; }
@@ -129,39 +130,39 @@ def checker() -> None:
 
 
 def memory() -> None:
-    """Chapter 9's largest case has one input and one output of 497 MB."""
-    count = 497_000_000 // 2 // 2**15 * 2**15
-    kernel = lab.compile(SOURCE, "emulator").kernels["add"]
-    x = np.ones(count, np.float16)
+    """Chapter 9's own operator on its largest case, one input and one output of 497 MB."""
+    log_sigmoid = lab.load_operator(LOG_SIGMOID, "emulator")
+    x = np.empty((32, 1001, 7763), np.float16)
+    for piece in x:
+        piece[:] = RNG.uniform(-8, 8, piece.shape)
+    log_sigmoid(x[0, 0])  # builds the kernel
     with sampling_memory() as samples:
-        z = lab.empty(count, np.float16)
-        kernel[8].profile(x, x, z, count, 4096)
-    assert z[0] == z[-1] == 2
-    peak, data = max(samples), x.nbytes + z.nbytes
+        y = lab.empty(x.shape, x.dtype)
+        log_sigmoid.profile(x, out=y, timeout=1800)
+    for given, got in zip(x, y, strict=True):
+        wanted = -np.logaddexp(0, -given.astype(np.float32))
+        np.testing.assert_allclose(got, wanted, rtol=1e-3, atol=1e-3)
+    peak, data = max(samples), x.nbytes + y.nbytes
     print(
-        f"| Peak memory, 497 MB a tensor | {peak / 1e6:.0f} MB | its input and output "
+        f"| Peak memory, LogSigmoid on 497 MB | {peak / 1e6:.0f} MB | its input and output "
         f"| {data / 1e6:.0f} MB | {peak / data:.2f}× | | 3× |"
     )
 
 
 @contextmanager
 def sampling_memory() -> Iterator[list[int]]:
-    """Every 5 ms, on Linux: our private pages, our children's, and the memory that we share."""
+    """Every 5 ms, on Linux: the private pages of all our processes, and all shared memory."""
 
     def in_use() -> int:
-        own = Path("/proc/self")
-        children = " ".join(file.read_text() for file in own.glob("task/*/children")).split()
-        total = 0
-        for process in (own, *(Path("/proc", child) for child in children)):
-            total += 1024 * int((process / "status").read_text().split("RssAnon:")[1].split()[0])
-        shared = [one for one in own.glob("fd/*") if "memfd:" in os.path.realpath(one)]
-        return total + sum(512 * one.stat().st_blocks for one in shared)
+        private = sum(kilobytes(one / "status", "RssAnon") for one in family(Path("/proc/self")))
+        return 1024 * (private + kilobytes(Path("/proc/meminfo"), "Shmem") - others_share)
 
     def sample() -> None:
         while not done.wait(0.005):
             with suppress(OSError, IndexError):  # a child may end as we look
                 samples.append(in_use())
 
+    others_share = kilobytes(Path("/proc/meminfo"), "Shmem")
     samples: list[int] = []
     done = threading.Event()
     sampler = threading.Thread(target=sample)
@@ -171,6 +172,17 @@ def sampling_memory() -> Iterator[list[int]]:
     finally:
         done.set()
         sampler.join()
+
+
+def family(process: Path) -> Iterator[Path]:
+    yield process
+    for children in process.glob("task/*/children"):
+        for child in children.read_text().split():
+            yield from family(Path("/proc", child))
+
+
+def kilobytes(file: Path, field: str) -> int:
+    return int(file.read_text().split(f"\n{field}:")[1].split()[0])
 
 
 def start() -> None:
