@@ -2,8 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 EMULATOR := src/ascendc_lab/emulator
-# The lessons' own listings are laid out by hand, and stored outputs quote their line numbers.
-FORMATTED := src tests benchmarks kernels/gemm kernels/matmul kernels/operators
+FORMATTED := src tests benchmarks kernels exercises
 CPP_FILES = $(shell find $(FORMATTED) -name '*.cpp' -o -name '*.h' -o -name '*.asc')
 COMPILERS ?= g++ clang++
 

@@ -19,8 +19,8 @@ public:
     using B = Tile::Operand<MatrixB, Side::B, Shape::N, Shape::K>;
     static constexpr bool HAS_BIAS = BIAS;
 
-    __aicore__ inline BlockMmad(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c, Extent problem)
-        : problem_(problem) {
+    __aicore__ inline BlockMmad(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c, Extent problem) : problem_(problem)
+    {
         a_.SetGlobalBuffer(reinterpret_cast<__gm__ In*>(a));
         b_.SetGlobalBuffer(reinterpret_cast<__gm__ In*>(b));
         c_.SetGlobalBuffer(reinterpret_cast<__gm__ Out*>(c));
@@ -28,7 +28,8 @@ public:
     }
 
     // Computes the tile of C whose first element is (row, column).
-    __aicore__ inline void operator()(uint32_t row, uint32_t column) {
+    __aicore__ inline void operator()(uint32_t row, uint32_t column)
+    {
         const uint32_t m = Smaller(Shape::M, problem_.m - row);
         const uint32_t n = Smaller(Shape::N, problem_.n - column);
         if constexpr (HAS_BIAS) LoadBias(column, n);
@@ -46,25 +47,25 @@ public:
         if constexpr (HAS_BIAS) buffers_.bias.EndUse();
 
         buffers_.sums.BeginUse();
-        Tile::CopyL0CToGm<In>(c_[uint64_t{row} * problem_.n + column], buffers_.l0C, m, n,
-                              problem_.n);
+        Tile::CopyL0CToGm<In>(c_[uint64_t{row} * problem_.n + column], buffers_.l0C, m, n, problem_.n);
         buffers_.sums.EndUse();
     }
 
 private:
-    __aicore__ inline void FillL1(uint32_t stage, uint32_t row, uint32_t column, uint32_t k,
-                                  uint32_t m, uint32_t n) {
+    __aicore__ inline void FillL1(uint32_t stage, uint32_t row, uint32_t column, uint32_t k, uint32_t m, uint32_t n)
+    {
         const uint32_t depth = Smaller(Shape::K, problem_.k - k);
         buffers_.l1.BeginFill(stage);
         A::CopyGmToL1(buffers_.l1A[stage], a_[A::Offset(row, k, problem_.m, problem_.k)], m, depth,
                       A::K_CONTIGUOUS ? problem_.k : problem_.m);
-        B::CopyGmToL1(buffers_.l1B[stage], b_[B::Offset(column, k, problem_.n, problem_.k)], n,
-                      depth, B::K_CONTIGUOUS ? problem_.k : problem_.n);
+        B::CopyGmToL1(buffers_.l1B[stage], b_[B::Offset(column, k, problem_.n, problem_.k)], n, depth,
+                      B::K_CONTIGUOUS ? problem_.k : problem_.n);
         buffers_.l1.EndFill(stage);
     }
 
     // Adds the product of the current L1 tiles to L0C, one slice of K0 at a time.
-    __aicore__ inline void MultiplyL1(Extent size, bool isFirst) {
+    __aicore__ inline void MultiplyL1(Extent size, bool isFirst)
+    {
         constexpr Tile::Start FRESH = HAS_BIAS ? Tile::Start::Bias : Tile::Start::Zero;
         buffers_.l1.BeginUse(l1Stage_);
         for (uint32_t k = 0; k < size.k; k += Shape::K0) {
@@ -87,7 +88,8 @@ private:
     }
 
     // The bias goes through L1 to the bias table, where the first Mmad reads it.
-    __aicore__ inline void LoadBias(uint32_t column, uint32_t n) {
+    __aicore__ inline void LoadBias(uint32_t column, uint32_t n)
+    {
         buffers_.stagedBias.BeginFill();
         Tile::CopyBiasGmToL1(buffers_.l1Bias, bias_[column], n);
         buffers_.stagedBias.EndFill();

@@ -20,38 +20,29 @@ constexpr uint32_t STAGES = 2;
 template <HardEvent FILLED, HardEvent FREED, uint32_t COUNT, uint32_t FIRST_EVENT = 0>
 struct Handover {
     // Every buffer starts free, and no flag may be left set when the kernel ends.
-    __aicore__ inline Handover() {
+    __aicore__ inline Handover()
+    {
         for (uint32_t stage = 0; stage < COUNT; ++stage) EndUse(stage);
     }
-    __aicore__ inline ~Handover() {
+    __aicore__ inline ~Handover()
+    {
         for (uint32_t stage = 0; stage < COUNT; ++stage) BeginFill(stage);
     }
 
-    __aicore__ inline void BeginFill(uint32_t stage = 0) {
-        AscendC::WaitFlag<FREED>(FIRST_EVENT + stage);
-    }
-    __aicore__ inline void EndFill(uint32_t stage = 0) {
-        AscendC::SetFlag<FILLED>(FIRST_EVENT + stage);
-    }
-    __aicore__ inline void BeginUse(uint32_t stage = 0) {
-        AscendC::WaitFlag<FILLED>(FIRST_EVENT + stage);
-    }
-    __aicore__ inline void EndUse(uint32_t stage = 0) {
-        AscendC::SetFlag<FREED>(FIRST_EVENT + stage);
-    }
+    __aicore__ inline void BeginFill(uint32_t stage = 0) { AscendC::WaitFlag<FREED>(FIRST_EVENT + stage); }
+    __aicore__ inline void EndFill(uint32_t stage = 0) { AscendC::SetFlag<FILLED>(FIRST_EVENT + stage); }
+    __aicore__ inline void BeginUse(uint32_t stage = 0) { AscendC::WaitFlag<FILLED>(FIRST_EVENT + stage); }
+    __aicore__ inline void EndUse(uint32_t stage = 0) { AscendC::SetFlag<FREED>(FIRST_EVENT + stage); }
 };
 
 // The byte counts are template arguments so that the compiler prints them with its refusal.
-template <uint32_t L1_NEED, uint32_t L0A_NEED, uint32_t L0B_NEED, uint32_t L0C_NEED,
-          uint32_t BIAS_NEED>
+template <uint32_t L1_NEED, uint32_t L0A_NEED, uint32_t L0B_NEED, uint32_t L0C_NEED, uint32_t BIAS_NEED>
 struct TilesFit {
-    static_assert(L1_NEED <= L1_BYTES,
-                  "two stages of A and B tiles, 2(m + n)k elements, overflow L1");
+    static_assert(L1_NEED <= L1_BYTES, "two stages of A and B tiles, 2(m + n)k elements, overflow L1");
     static_assert(L0A_NEED <= L0A_BYTES, "two stages of m x k0 elements overflow L0A");
     static_assert(L0B_NEED <= L0B_BYTES, "two stages of n x k0 elements overflow L0B");
     static_assert(L0C_NEED <= L0C_BYTES, "m x n sums of 4 bytes overflow L0C");
-    static_assert(BIAS_NEED <= BIAS_TABLE_BYTES,
-                  "n bias values of 4 bytes overflow the bias table");
+    static_assert(BIAS_NEED <= BIAS_TABLE_BYTES, "n bias values of 4 bytes overflow the bias table");
 };
 
 template <uint32_t SIDE, uint32_t SQUARE>
@@ -75,8 +66,8 @@ struct Buffers {
     WholeSquares<Shape::N, Tile::SQUARE<T>> wholeN;
     WholeSquares<Shape::K, Tile::SQUARE<T>> wholeK;
     WholeSquares<Shape::K0, Tile::SQUARE<T>> wholeK0;
-    TilesFit<L1_TILE_BYTES + BIAS * sizeof(Sum), STAGES * L0_A * sizeof(T),
-             STAGES * L0_B * sizeof(T), L0_C * sizeof(Sum), BIAS * sizeof(Sum)>
+    TilesFit<L1_TILE_BYTES + BIAS * sizeof(Sum), STAGES * L0_A * sizeof(T), STAGES * L0_B * sizeof(T),
+             L0_C * sizeof(Sum), BIAS * sizeof(Sum)>
         fit;
 
     LocalTensor<T> l1A[STAGES], l1B[STAGES], l0A[STAGES], l0B[STAGES];
@@ -88,7 +79,8 @@ struct Buffers {
     Handover<HardEvent::MTE2_MTE1, HardEvent::MTE1_MTE2, 1, STAGES> stagedBias;
     Handover<HardEvent::MTE1_M, HardEvent::M_MTE1, 1, STAGES> bias;
 
-    __aicore__ inline Buffers() {
+    __aicore__ inline Buffers()
+    {
         for (uint32_t stage = 0; stage < STAGES; ++stage) {
             const uint32_t start = stage * (L1_A + L1_B);
             l1A[stage] = LocalTensor<T>(TPosition::A1, start * sizeof(T), L1_A);

@@ -8,8 +8,8 @@
 namespace Gemm::Device {
 
 template <class Kernel>
-__global__ __cube__ void Entry(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c, uint32_t m,
-                               uint32_t n, uint32_t k) {
+__global__ __cube__ void Entry(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c, uint32_t m, uint32_t n, uint32_t k)
+{
     AscendC::InitSocState();
     Kernel::Run(a, b, bias, c, {m, n, k});
 }
@@ -22,14 +22,14 @@ struct Arguments {
 template <class Kernel>
 class DeviceGemm {
 public:
-    static bool CanImplement(const Arguments& arguments) {
+    static bool CanImplement(const Arguments& arguments)
+    {
         using Block = typename Kernel::Block;
         // A copy into L1 holds the distance between rows in 16 bits.
         constexpr uint32_t MAX_PITCH = 65535;
         const auto [m, n, k] = arguments.problem;
         return m > 0 && n > 0 && k > 0 && (Block::A::K_CONTIGUOUS ? k : m) <= MAX_PITCH &&
-               (Block::B::K_CONTIGUOUS ? k : n) <= MAX_PITCH &&
-               Block::HAS_BIAS == (arguments.bias != nullptr);
+               (Block::B::K_CONTIGUOUS ? k : n) <= MAX_PITCH && Block::HAS_BIAS == (arguments.bias != nullptr);
     }
 
     // Each tile of C is finished by one core, so no partial sums need room in GM.
@@ -37,10 +37,10 @@ public:
 
     void Initialize(const Arguments& arguments) { arguments_ = arguments; }
 
-    void operator()(aclrtStream stream, uint32_t cores) const {
+    void operator()(aclrtStream stream, uint32_t cores) const
+    {
         const Arguments& x = arguments_;
-        Entry<Kernel><<<cores, nullptr, stream>>>(x.a, x.b, x.bias, x.c, x.problem.m, x.problem.n,
-                                                  x.problem.k);
+        Entry<Kernel><<<cores, nullptr, stream>>>(x.a, x.b, x.bias, x.c, x.problem.m, x.problem.n, x.problem.k);
     }
 
 private:

@@ -14,7 +14,8 @@ struct Place {
 // Cores that run together then share rows of A and columns of B, and find them in the L2 cache.
 template <uint32_t BAND>
 struct Swizzle {
-    __aicore__ static inline Place Find(uint32_t index, uint32_t rows, uint32_t columns) {
+    __aicore__ static inline Place Find(uint32_t index, uint32_t rows, uint32_t columns)
+    {
         const uint32_t band = index / (BAND * columns);
         const uint32_t inBand = index % (BAND * columns);
         const uint32_t height = Smaller(BAND, rows - band * BAND);
@@ -28,8 +29,8 @@ struct BasicMatmul {
     using Block = BlockMmad;
     using Shape = typename Block::Shape;
 
-    __aicore__ static inline void Run(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c,
-                                      Extent problem) {
+    __aicore__ static inline void Run(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c, Extent problem)
+    {
         const uint32_t rows = CeilDiv(problem.m, Shape::M);
         const uint32_t columns = CeilDiv(problem.n, Shape::N);
         const uint32_t cores = AscendC::GetBlockNum();

@@ -31,14 +31,15 @@ struct Operand {
     static constexpr bool K_CONTIGUOUS = (SIDE == Side::A) == (Matrix::LAYOUT == Layout::RowMajor);
 
     // Where element (`w`, `k`) lies in GM, given the whole operand's width and depth.
-    __aicore__ static inline uint64_t Offset(uint64_t w, uint64_t k, uint32_t width,
-                                             uint32_t depth) {
+    __aicore__ static inline uint64_t Offset(uint64_t w, uint64_t k, uint32_t width, uint32_t depth)
+    {
         return K_CONTIGUOUS ? w * depth + k : k * width + w;
     }
 
     // Rows `pitch` elements apart in GM (ND) become columns of fractals in L1 (NZ).
-    __aicore__ static inline void CopyGmToL1(const LocalTensor<T>& l1, const GlobalTensor<T>& gm,
-                                             uint32_t width, uint32_t depth, uint32_t pitch) {
+    __aicore__ static inline void CopyGmToL1(const LocalTensor<T>& l1, const GlobalTensor<T>& gm, uint32_t width,
+                                             uint32_t depth, uint32_t pitch)
+    {
         AscendC::Nd2NzParams params;
         params.ndNum = 1;
         params.nValue = K_CONTIGUOUS ? width : depth;
@@ -50,8 +51,9 @@ struct Operand {
     }
 
     // Loads the slice [kStart, kStart + depth) of the L1 tile, padded to whole squares.
-    __aicore__ static inline void CopyL1ToL0(const LocalTensor<T>& l0, const LocalTensor<T>& l1,
-                                             uint32_t width, uint32_t kStart, uint32_t depth) {
+    __aicore__ static inline void CopyL1ToL0(const LocalTensor<T>& l0, const LocalTensor<T>& l1, uint32_t width,
+                                             uint32_t kStart, uint32_t depth)
+    {
         const uint32_t strips = RoundUp(width, SQUARE<T>) / FRACTAL_ROWS;
         const uint32_t kFractals = CeilDiv(depth, C0<T>);
         // L0A (Zz) keeps a strip's fractals together; L0B (Zn) interleaves the strips.
@@ -64,8 +66,7 @@ struct Operand {
             params.srcStride = WIDTH / FRACTAL_ROWS;
             params.dstGap = kStep - 1;
             for (uint32_t strip = 0; strip < strips; ++strip) {
-                AscendC::LoadData(l0[strip * stripStep * FRACTAL<T>],
-                                  l1[kStart * WIDTH + strip * FRACTAL<T>], params);
+                AscendC::LoadData(l0[strip * stripStep * FRACTAL<T>], l1[kStart * WIDTH + strip * FRACTAL<T>], params);
             }
         } else if constexpr (sizeof(T) <= 2) {
             AscendC::LoadData2dTransposeParams params;
@@ -75,8 +76,7 @@ struct Operand {
             params.dstFracGap = stripStep - 1;  // an int8 square yields two strips
             for (uint32_t strip = 0; strip < strips; strip += SQUARE<T> / FRACTAL_ROWS) {
                 AscendC::LoadDataWithTranspose(l0[strip * stripStep * FRACTAL<T>],
-                                               l1[strip * FRACTAL_ROWS * DEPTH + kStart * C0<T>],
-                                               params);
+                                               l1[strip * FRACTAL_ROWS * DEPTH + kStart * C0<T>], params);
             }
         } else {
             // The two halves of a float square lie apart in L1. The convolution load gathers
@@ -95,8 +95,8 @@ struct Operand {
 };
 
 template <class T>
-__aicore__ inline void CopyBiasGmToL1(const LocalTensor<T>& l1, const GlobalTensor<T>& gm,
-                                      uint32_t n) {
+__aicore__ inline void CopyBiasGmToL1(const LocalTensor<T>& l1, const GlobalTensor<T>& gm, uint32_t n)
+{
     // As a matrix of one row, so that nothing past the bias's end is read.
     AscendC::Nd2NzParams params;
     params.ndNum = 1;
@@ -109,8 +109,8 @@ __aicore__ inline void CopyBiasGmToL1(const LocalTensor<T>& l1, const GlobalTens
 }
 
 template <class T>
-__aicore__ inline void CopyBiasL1ToTable(const LocalTensor<T>& table, const LocalTensor<T>& l1,
-                                         uint32_t n) {
+__aicore__ inline void CopyBiasL1ToTable(const LocalTensor<T>& table, const LocalTensor<T>& l1, uint32_t n)
+{
     AscendC::DataCopyParams params;
     params.blockCount = 1;
     params.blockLen = CeilDiv(n * sizeof(T), 64);
@@ -121,9 +121,9 @@ __aicore__ inline void CopyBiasL1ToTable(const LocalTensor<T>& table, const Loca
 enum class Start { Zero, Bias, Sum };
 
 template <class MatrixA, class Sum, class T = typename MatrixA::Element>
-__aicore__ inline void Mmad(const LocalTensor<Sum>& l0c, const LocalTensor<T>& l0a,
-                            const LocalTensor<T>& l0b, const LocalTensor<Sum>& biasTable,
-                            Extent size, Start start) {
+__aicore__ inline void Mmad(const LocalTensor<Sum>& l0c, const LocalTensor<T>& l0a, const LocalTensor<T>& l0b,
+                            const LocalTensor<Sum>& biasTable, Extent size, Start start)
+{
     AscendC::MmadParams params;
     params.m = RoundUp(size.m, SQUARE<T>);
     params.n = RoundUp(size.n, SQUARE<T>);
@@ -143,8 +143,9 @@ __aicore__ inline void Mmad(const LocalTensor<Sum>& l0c, const LocalTensor<T>& l
 
 // Columns of fractals in L0C (NZ) become rows `pitch` elements apart in GM, cast on the way.
 template <class T, class Out, class Sum>
-__aicore__ inline void CopyL0CToGm(const GlobalTensor<Out>& gm, const LocalTensor<Sum>& l0c,
-                                   uint32_t m, uint32_t n, uint32_t pitch) {
+__aicore__ inline void CopyL0CToGm(const GlobalTensor<Out>& gm, const LocalTensor<Sum>& l0c, uint32_t m, uint32_t n,
+                                   uint32_t pitch)
+{
     AscendC::FixpipeParamsV220 params;
     params.mSize = m;
     params.nSize = n;

@@ -41,8 +41,17 @@ struct Extent {
     uint32_t m, n, k;
 };
 
-__aicore__ inline uint32_t CeilDiv(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
-__aicore__ inline uint32_t RoundUp(uint32_t a, uint32_t b) { return CeilDiv(a, b) * b; }
-__aicore__ inline uint32_t Smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
+__aicore__ inline uint32_t CeilDiv(uint32_t a, uint32_t b)
+{
+    return (a + b - 1) / b;
+}
+__aicore__ inline uint32_t RoundUp(uint32_t a, uint32_t b)
+{
+    return CeilDiv(a, b) * b;
+}
+__aicore__ inline uint32_t Smaller(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
 
 }  // namespace Gemm

@@ -71,8 +71,8 @@ private:
 
     __aicore__ inline void Multiply(uint32_t depth, bool fromZero)
     {
-        Tile::Mmad<MatrixA>(buffers.l0C, buffers.l0A[l0Stage], buffers.l0B[l0Stage], buffers.biasTable,
-                            {m, n, depth}, fromZero ? Tile::Start::Zero : Tile::Start::Sum);
+        Tile::Mmad<MatrixA>(buffers.l0C, buffers.l0A[l0Stage], buffers.l0B[l0Stage], buffers.biasTable, {m, n, depth},
+                            fromZero ? Tile::Start::Zero : Tile::Start::Sum);
     }
 
     Extent problem;
@@ -82,4 +82,4 @@ private:
     uint32_t m = 0, n = 0, l1Stage = 0, l0Stage = 0;
 };
 
-} // namespace Gemm::Block
+}  // namespace Gemm::Block

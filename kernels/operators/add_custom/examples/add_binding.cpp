@@ -57,7 +57,7 @@ static py::array Add(const py::array& left, const py::array& right)
     aclOpExecutor* executor = nullptr;
     Check(aclnnAddCustomGetWorkspaceSize(x.tensor, y.tensor, z.tensor, &workspaceSize, &executor));
     DeviceMemory workspace(workspaceSize);
-    Check(aclnnAddCustom(workspace.data, workspaceSize, executor, nullptr)); // the default stream
+    Check(aclnnAddCustom(workspace.data, workspaceSize, executor, nullptr));  // the default stream
     Check(aclrtSynchronizeStream(nullptr));
 
     Check(aclrtMemcpy(sums.mutable_data(), sums.nbytes(), z.data, sums.nbytes(), ACL_MEMCPY_DEVICE_TO_HOST));
@@ -66,7 +66,7 @@ static py::array Add(const py::array& left, const py::array& right)
 
 PYBIND11_MODULE(add_binding, m)
 {
-    aclInit(nullptr); // it fails, harmlessly, if another module came first
+    aclInit(nullptr);  // it fails, harmlessly, if another module came first
     Check(aclrtSetDevice(0));
     m.def("add", &Add);
 }

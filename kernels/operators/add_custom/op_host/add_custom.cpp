@@ -5,7 +5,7 @@
 
 namespace optiling {
 constexpr uint64_t BLOCK_BYTES = 32;
-constexpr uint64_t TILES_IN_UB = 3 * BUFFER_NUM; // x, y and z
+constexpr uint64_t TILES_IN_UB = 3 * BUFFER_NUM;  // x, y and z
 
 // Deals whole 32-byte blocks to the cores; the first few take one block more than the rest.
 static ge::graphStatus TilingFunc(gert::TilingContext* context)
@@ -36,7 +36,7 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context)
     context->GetWorkspaceSizes(1)[0] = 0;
     return ge::GRAPH_SUCCESS;
 }
-} // namespace optiling
+}  // namespace optiling
 
 namespace ge {
 static ge::graphStatus InferShape(gert::InferShapeContext* context)
@@ -50,7 +50,7 @@ static ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
     context->SetOutputDataType(0, context->GetInputDataType(0));
     return ge::GRAPH_SUCCESS;
 }
-} // namespace ge
+}  // namespace ge
 
 namespace ops {
 class AddCustom : public OpDef {
@@ -78,4 +78,4 @@ public:
 };
 
 OP_ADD(AddCustom);
-} // namespace ops
+}  // namespace ops

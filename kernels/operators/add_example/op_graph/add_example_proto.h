@@ -9,6 +9,6 @@ REG_OP(AddExample)
     .INPUT(x2, TensorType({DT_FLOAT, DT_INT32}))
     .OUTPUT(y, TensorType({DT_FLOAT, DT_INT32}))
     .OP_END_FACTORY_REG(AddExample)
-} // namespace ge
+}  // namespace ge
 
 #endif

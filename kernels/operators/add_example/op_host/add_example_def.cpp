@@ -24,4 +24,4 @@ public:
 };
 
 OP_ADD(AddExample);
-} // namespace ops
+}  // namespace ops

@@ -14,4 +14,4 @@ static ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
 }
 
 IMPL_OP_INFERSHAPE(AddExample).InferShape(InferShape).InferDataType(InferDataType);
-} // namespace ops
+}  // namespace ops

@@ -5,8 +5,8 @@
 #include "util/math_util.h"
 
 namespace optiling {
-constexpr int64_t TILE_LIMIT = 4096; // elements
-constexpr int64_t BLOCK_LENGTH = 8;  // elements in 32 bytes
+constexpr int64_t TILE_LIMIT = 4096;  // elements
+constexpr int64_t BLOCK_LENGTH = 8;   // elements in 32 bytes
 
 struct AddExampleCompileInfo {};
 
@@ -33,7 +33,10 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context)
     return ge::GRAPH_SUCCESS;
 }
 
-static ge::graphStatus TilingParse(gert::TilingParseContext*) { return ge::GRAPH_SUCCESS; }
+static ge::graphStatus TilingParse(gert::TilingParseContext*)
+{
+    return ge::GRAPH_SUCCESS;
+}
 
 IMPL_OP_OPTILING(AddExample).Tiling(TilingFunc).TilingParse<AddExampleCompileInfo>(TilingParse);
-} // namespace optiling
+}  // namespace optiling

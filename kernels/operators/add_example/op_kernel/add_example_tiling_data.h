@@ -7,7 +7,7 @@ constexpr int64_t CORE_NUM = 8;
 
 struct AddExampleTilingData {
     int64_t totalLength;
-    int64_t tileNum; // tiles for each core
+    int64_t tileNum;  // tiles for each core
 };
 
 #endif

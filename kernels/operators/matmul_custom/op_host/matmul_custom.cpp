@@ -46,7 +46,7 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context)
     context->GetWorkspaceSizes(1)[0] = platform.GetLibApiWorkSpaceSize();
     return ge::GRAPH_SUCCESS;
 }
-} // namespace optiling
+}  // namespace optiling
 
 namespace ge {
 static ge::graphStatus InferShape(gert::InferShapeContext* context)
@@ -65,7 +65,7 @@ static ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
     }
     return ge::GRAPH_SUCCESS;
 }
-} // namespace ge
+}  // namespace ge
 
 namespace ops {
 class MatmulCustom : public OpDef {
@@ -97,4 +97,4 @@ public:
 };
 
 OP_ADD(MatmulCustom);
-} // namespace ops
+}  // namespace ops

@@ -12,6 +12,6 @@ BEGIN_TILING_DATA_DEF(MatmulCustomTilingData)
 END_TILING_DATA_DEF;
 
 REGISTER_TILING_DATA_CLASS(MatmulCustom, MatmulCustomTilingData)
-} // namespace optiling
+}  // namespace optiling
 
 #endif

@@ -5,7 +5,10 @@
 
 using namespace AscendC;
 
-__aicore__ inline int64_t Smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+__aicore__ inline int64_t Smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
 
 template <typename In, typename Out>
 __aicore__ inline void Multiply(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c, const MatmulCustomTilingData& tiling)

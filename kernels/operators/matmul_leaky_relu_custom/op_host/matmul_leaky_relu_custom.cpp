@@ -51,11 +51,11 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context)
     tiling->cube.stepN = 1;
     tiling->alpha = *context->GetAttrs()->GetFloat(0);
 
-    context->SetBlockDim((cores + 1) / 2); // a block is one cube core and two vector cores
+    context->SetBlockDim((cores + 1) / 2);  // a block is one cube core and two vector cores
     context->GetWorkspaceSizes(1)[0] = platform.GetLibApiWorkSpaceSize();
     return ge::GRAPH_SUCCESS;
 }
-} // namespace optiling
+}  // namespace optiling
 
 namespace ge {
 static ge::graphStatus InferShape(gert::InferShapeContext* context)
@@ -71,7 +71,7 @@ static ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
     context->SetOutputDataType(0, ge::DT_FLOAT);
     return ge::GRAPH_SUCCESS;
 }
-} // namespace ge
+}  // namespace ge
 
 namespace ops {
 class MatmulLeakyReluCustom : public OpDef {
@@ -92,4 +92,4 @@ public:
 };
 
 OP_ADD(MatmulLeakyReluCustom);
-} // namespace ops
+}  // namespace ops

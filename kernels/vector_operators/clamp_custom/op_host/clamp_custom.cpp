@@ -29,7 +29,7 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context)
     context->GetWorkspaceSizes(1)[0] = 0;
     return ge::GRAPH_SUCCESS;
 }
-} // namespace optiling
+}  // namespace optiling
 
 namespace ge {
 static ge::graphStatus InferShape(gert::InferShapeContext* context)
@@ -43,7 +43,7 @@ static ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
     context->SetOutputDataType(0, context->GetInputDataType(0));
     return ge::GRAPH_SUCCESS;
 }
-} // namespace ge
+}  // namespace ge
 
 namespace ops {
 class ClampCustom : public OpDef {
@@ -68,4 +68,4 @@ public:
 };
 
 OP_ADD(ClampCustom);
-} // namespace ops
+}  // namespace ops

@@ -5,8 +5,8 @@
 using namespace AscendC;
 
 template <typename T>
-__aicore__ inline void ClampTile(LocalTensor<T> y, LocalTensor<T> x, TBuf<TPosition::VECCALC>& scratch,
-                                 float min, uint32_t count)
+__aicore__ inline void ClampTile(LocalTensor<T> y, LocalTensor<T> x, TBuf<TPosition::VECCALC>& scratch, float min,
+                                 uint32_t count)
 {
     if constexpr (IsSameType<T, bfloat16_t>::value) {
         LocalTensor<float> wide = scratch.Get<float>();

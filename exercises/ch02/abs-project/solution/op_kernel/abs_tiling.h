@@ -1,4 +1,6 @@
 #pragma once
 #include <cstdint>
 
-struct AbsTiling { uint32_t blocks, blockLength, tileLength; };
+struct AbsTiling {
+    uint32_t blocks, blockLength, tileLength;
+};

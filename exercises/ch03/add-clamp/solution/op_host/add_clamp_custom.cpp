@@ -20,7 +20,7 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context)
     context->GetWorkspaceSizes(1)[0] = 0;
     return ge::GRAPH_SUCCESS;
 }
-} // namespace optiling
+}  // namespace optiling
 
 namespace ge {
 static ge::graphStatus InferShape(gert::InferShapeContext* context)
@@ -34,7 +34,7 @@ static ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
     context->SetOutputDataType(0, context->GetInputDataType(0));
     return ge::GRAPH_SUCCESS;
 }
-} // namespace ge
+}  // namespace ge
 
 namespace ops {
 class AddClampCustom : public OpDef {
@@ -64,4 +64,4 @@ public:
 };
 
 OP_ADD(AddClampCustom);
-} // namespace ops
+}  // namespace ops

@@ -24,7 +24,8 @@ __aicore__ inline void AddClamp(LocalTensor<U> z, LocalTensor<U> x, LocalTensor<
     // end gap
 }
 
-extern "C" __global__ __aicore__ void add_clamp_custom(GM_ADDR x, GM_ADDR y, GM_ADDR z, GM_ADDR workspace, GM_ADDR tiling)
+extern "C" __global__ __aicore__ void add_clamp_custom(GM_ADDR x, GM_ADDR y, GM_ADDR z, GM_ADDR workspace,
+                                                       GM_ADDR tiling)
 {
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
     REGISTER_TILING_DEFAULT(AddClampCustomTilingData);

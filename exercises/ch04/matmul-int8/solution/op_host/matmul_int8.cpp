@@ -54,4 +54,4 @@ public:
     }
 };
 OP_ADD(MatmulInt8);
-} // namespace ops
+}  // namespace ops

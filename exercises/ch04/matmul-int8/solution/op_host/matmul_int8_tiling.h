@@ -9,4 +9,4 @@ BEGIN_TILING_DATA_DEF(MatmulInt8TilingData)
 END_TILING_DATA_DEF;
 
 REGISTER_TILING_DATA_CLASS(MatmulInt8, MatmulInt8TilingData)
-} // namespace optiling
+}  // namespace optiling

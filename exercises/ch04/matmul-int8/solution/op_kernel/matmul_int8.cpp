@@ -3,8 +3,8 @@
 #include "lib/matmul_intf.h"
 using namespace AscendC;
 
-extern "C" __global__ __aicore__ void matmul_int8(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c,
-                                                  GM_ADDR workspace, GM_ADDR tilingGm)
+extern "C" __global__ __aicore__ void matmul_int8(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c, GM_ADDR workspace,
+                                                  GM_ADDR tilingGm)
 {
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIC_ONLY);
     GET_TILING_DATA(tilingData, tilingGm);

@@ -12,7 +12,7 @@ public:
             // starter: .Format({ge::FORMAT_ND});
             .DataType({ge::DT_FLOAT, ge::DT_FLOAT16})
             .Format({ge::FORMAT_ND, ge::FORMAT_ND});
-            // end gap
+        // end gap
         this->Output("y")
             .ParamType(REQUIRED)
             // gap
@@ -20,7 +20,7 @@ public:
             // starter: .Format({ge::FORMAT_ND});
             .DataType({ge::DT_FLOAT, ge::DT_FLOAT16})
             .Format({ge::FORMAT_ND, ge::FORMAT_ND});
-            // end gap
+        // end gap
 
         this->AICore().AddConfig("ascend910b");
         this->AICore().AddConfig("ascend910_93");
@@ -28,4 +28,4 @@ public:
 };
 
 OP_ADD(AbsExample);
-} // namespace ops
+}  // namespace ops

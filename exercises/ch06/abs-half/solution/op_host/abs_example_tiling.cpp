@@ -36,4 +36,4 @@ static ge::graphStatus TilingParse(gert::TilingParseContext*)
 }
 
 IMPL_OP_OPTILING(AbsExample).Tiling(TilingFunc).TilingParse<AbsExampleCompileInfo>(TilingParse);
-} // namespace optiling
+}  // namespace optiling

@@ -34,4 +34,4 @@ static ge::graphStatus TilingParse(gert::TilingParseContext*)
 }
 
 IMPL_OP_OPTILING(SigmoidExample).Tiling(TilingFunc).TilingParse<SigmoidExampleCompileInfo>(TilingParse);
-} // namespace optiling
+}  // namespace optiling

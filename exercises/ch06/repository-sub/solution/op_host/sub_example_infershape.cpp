@@ -16,4 +16,4 @@ static ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
 // gap: register the two functions | 注册上面两个函数
 IMPL_OP_INFERSHAPE(SubExample).InferShape(InferShape).InferDataType(InferDataType);
 // end gap
-} // namespace ops
+}  // namespace ops

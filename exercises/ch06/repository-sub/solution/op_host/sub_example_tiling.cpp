@@ -35,4 +35,4 @@ static ge::graphStatus TilingParse(gert::TilingParseContext*)
 // gap: register the two functions | 注册上面两个函数
 IMPL_OP_OPTILING(SubExample).Tiling(TilingFunc).TilingParse<SubExampleCompileInfo>(TilingParse);
 // end gap
-} // namespace optiling
+}  // namespace optiling

@@ -1,17 +1,1 @@
-#include "register/op_impl_registry.h"
-
-namespace ops {
-static ge::graphStatus InferShape(gert::InferShapeContext* context)
-{
-    *context->GetOutputShape(0) = *context->GetInputShape(0);
-    return ge::GRAPH_SUCCESS;
-}
-
-static ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
-{
-    context->SetOutputDataType(0, context->GetInputDataType(0));
-    return ge::GRAPH_SUCCESS;
-}
-
-IMPL_OP_INFERSHAPE(AddExample).InferShape(InferShape).InferDataType(InferDataType);
-} // namespace ops
+../../../../../kernels/operators/add_example/op_host/add_example_infershape.cpp

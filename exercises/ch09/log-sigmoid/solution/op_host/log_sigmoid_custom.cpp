@@ -9,8 +9,8 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context)
     // starter: auto* tiling = context->GetTilingData<LogSigmoidCustomTilingData>();
     // starter: tiling->totalLength = context->GetInputShape(0)->GetStorageShape().GetShapeSize();
     // starter: context->SetBlockDim(8);
-    constexpr uint64_t ALIGNMENT = 256;    // elements: 512 bytes or more, for every type
-    constexpr uint64_t LEAST_SHARE = 1024; // a smaller share is not worth starting a core for
+    constexpr uint64_t ALIGNMENT = 256;     // elements: 512 bytes or more, for every type
+    constexpr uint64_t LEAST_SHARE = 1024;  // a smaller share is not worth starting a core for
     // Four queue buffers of float; or four of a 2-byte type and two float scratch tiles.
     constexpr uint64_t UB_BYTES_PER_ELEMENT = 16;
 
@@ -31,7 +31,7 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context)
     context->GetWorkspaceSizes(1)[0] = 0;
     return ge::GRAPH_SUCCESS;
 }
-} // namespace optiling
+}  // namespace optiling
 
 namespace ge {
 static ge::graphStatus InferShape(gert::InferShapeContext* context)
@@ -45,7 +45,7 @@ static ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
     context->SetOutputDataType(0, context->GetInputDataType(0));
     return ge::GRAPH_SUCCESS;
 }
-} // namespace ge
+}  // namespace ge
 
 namespace ops {
 class LogSigmoidCustom : public OpDef {
@@ -69,4 +69,4 @@ public:
 };
 
 OP_ADD(LogSigmoidCustom);
-} // namespace ops
+}  // namespace ops

@@ -8,7 +8,7 @@ struct LogSigmoidCustomTilingData {
     // gap: add what your kernel needs to know | 补上核函数需要知道的信息
     // starter: uint32_t totalLength;
     uint64_t totalLength;
-    uint64_t coreLength; // the last core takes what is left
+    uint64_t coreLength;  // the last core takes what is left
     uint64_t tileLength;
     // end gap
 };

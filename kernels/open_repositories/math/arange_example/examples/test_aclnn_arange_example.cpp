@@ -5,10 +5,10 @@
 #include "acl/acl.h"
 #include "aclnn_arange_example.h"
 
-#define CHECK(call)                                                \
-    if (int status = (call)) {                                     \
-        std::fprintf(stderr, "%s returned %d\n", #call, status);   \
-        std::exit(1);                                              \
+#define CHECK(call)                                              \
+    if (int status = (call)) {                                   \
+        std::fprintf(stderr, "%s returned %d\n", #call, status); \
+        std::exit(1);                                            \
     }
 
 int main()

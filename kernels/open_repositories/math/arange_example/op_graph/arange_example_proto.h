@@ -10,6 +10,6 @@ REG_OP(ArangeExample)
     .REQUIRED_ATTR(step, Float)
     .REQUIRED_ATTR(count, Int)
     .OP_END_FACTORY_REG(ArangeExample)
-} // namespace ge
+}  // namespace ge
 
 #endif

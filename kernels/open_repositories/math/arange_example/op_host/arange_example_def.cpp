@@ -5,10 +5,7 @@ class ArangeExample : public OpDef {
 public:
     explicit ArangeExample(const char* name) : OpDef(name)
     {
-        this->Output("y")
-            .ParamType(REQUIRED)
-            .DataType({ge::DT_FLOAT})
-            .Format({ge::FORMAT_ND});
+        this->Output("y").ParamType(REQUIRED).DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
         this->Attr("start").AttrType(REQUIRED).Float();
         this->Attr("step").AttrType(REQUIRED).Float();
         this->Attr("count").AttrType(REQUIRED).Int();
@@ -19,4 +16,4 @@ public:
 };
 
 OP_ADD(ArangeExample);
-} // namespace ops
+}  // namespace ops

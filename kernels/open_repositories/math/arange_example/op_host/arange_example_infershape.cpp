@@ -15,4 +15,4 @@ static ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
 }
 
 IMPL_OP_INFERSHAPE(ArangeExample).InferShape(InferShape).InferDataType(InferDataType);
-} // namespace ops
+}  // namespace ops

@@ -35,4 +35,4 @@ static ge::graphStatus TilingParse(gert::TilingParseContext*)
 }
 
 IMPL_OP_OPTILING(ArangeExample).Tiling(TilingFunc).TilingParse<ArangeExampleCompileInfo>(TilingParse);
-} // namespace optiling
+}  // namespace optiling
