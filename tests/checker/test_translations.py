@@ -31,4 +31,4 @@ def test_nested_messages_follow_the_language(monkeypatch):
     text = ["{}: read on pipe {}", ["first"], "MTE2"]
     assert render_text(text) == "first: read on pipe MTE2"
     monkeypatch.setenv("ASCENDC_LAB_LANG", "zh")
-    assert render_text(text) == "先：在 MTE2 流水上读取"
+    assert render_text(text) == "先：在 MTE2 流水线上读取"

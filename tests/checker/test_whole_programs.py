@@ -5,10 +5,12 @@ from finding_kinds import error_kinds
 
 import ascendc_lab as lab
 
+SOURCE = Path(__file__).with_name("whole_program.asc")
+
 
 @pytest.fixture(scope="module")
 def program():
-    return lab.compile(Path(__file__).with_name("whole_program.asc"))
+    return lab.compile(SOURCE)
 
 
 def test_the_cpu_debug_entry_points_run_a_kernel(program):
@@ -16,13 +18,32 @@ def test_the_cpu_debug_entry_points_run_a_kernel(program):
     assert (run.stdout, run.findings) == ("1 2\n", [])
 
 
+@pytest.mark.parametrize("what", ["clean", "queue copy"])
+def test_a_host_that_keeps_the_rules_gets_no_finding(program, what):
+    assert program.run(what).findings == []
+
+
 @pytest.mark.parametrize(
-    ("what", "kinds"),
-    [("clean", []), ("garbage", ["uninitialized-read"]), ("gap", ["output-unwritten"])],
+    ("what", "kind", "code"),
+    [
+        ("garbage", "uninitialized-read", "DataCopy(zGm"),
+        ("gap", "output-unwritten", "// the result"),
+        ("copy early", "missing-sync", '"copy early"'),
+        ("clear early", "missing-sync", '"clear early"'),
+        ("free early", "missing-sync", '"free early"'),
+        ("fill directly", "host-pointer", '"fill directly"'),
+        ("read directly", "host-pointer", '"read directly"'),
+    ],
 )
-def test_copying_undefined_bytes_back_is_a_warning(program, what, kinds):
-    findings = program.run(what).findings
-    assert [(one.kind, one.severity) for one in findings] == [(kind, "warning") for kind in kinds]
+def test_what_works_only_on_the_emulator_is_a_warning_at_its_line(program, what, kind, code):
+    run = program.run(what)
+    [finding] = run.findings
+    assert (finding.kind, finding.severity, run.returncode) == (kind, "warning", 0)
+    assert code in SOURCE.read_text().split("\n")[finding.line - 1]
+
+
+def test_a_host_that_reads_device_memory_still_gets_its_value(program):
+    assert program.run("read directly").stdout == "status 0\n2\n"
 
 
 def test_a_fault_reaches_the_host_as_an_acl_error(program):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Protocol
 
 from ascendc_lab import limits
+from ascendc_lab.checking.report import Locate
 from ascendc_lab.checking.summary import LaunchSummary
 from ascendc_lab.findings import Finding
 from ascendc_lab.language import localized
@@ -37,6 +38,7 @@ class Invocation:
     profiling: Profiling | None = None
     echo: bool = False  # shares our input and output, and keeps none
     read: tuple[Path, ...] = ()  # what else it may read when confined
+    locate_loaded: Locate | None = None  # knows the sources of the libraries that it loads
 
 
 @dataclass(frozen=True)

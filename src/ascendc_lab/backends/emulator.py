@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from ascendc_lab import limits
 from ascendc_lab.backends.base import Invocation, Outcome, abnormal_ending
-from ascendc_lab.checking.report import Report, read_report
+from ascendc_lab.checking.report import Report, Trace, read_report
 from ascendc_lab.emulator import programs
+from ascendc_lab.emulator.stack_lines import learners_lines
 from ascendc_lab.errors import LabError
 from ascendc_lab.findings import Finding
 from ascendc_lab.language import localized
@@ -64,7 +66,8 @@ class EmulatorBackend:
                 echo=invocation.echo,
                 access=Access("program", (*files, *invocation.read), writable),
             )
-            report = _read_report(folder / "report", binary.target)
+            trace = partial(learners_lines, binary, invocation.locate_loaded)
+            report = _read_report(folder / "report", binary.target, trace)
             findings = _with_ending(report.findings, abnormal_ending(finished, invocation.timeout))
             outcome = Outcome(
                 finished.returncode, finished.stdout, finished.stderr, findings, report.launches
@@ -74,12 +77,12 @@ class EmulatorBackend:
         return outcome
 
 
-def _read_report(path: Path, target: Target) -> Report:
+def _read_report(path: Path, target: Target, trace: Trace) -> Report:
     if path.is_symlink() or not path.is_file():
         return Report()
     with path.open(encoding="utf-8", errors="replace") as file:
         text = file.read(min(path.stat().st_size, limits.REPORT_BYTES))
-    return read_report(text, target.locate)
+    return read_report(text, target.locate, trace)
 
 
 def _with_ending(findings: list[Finding], ending: Finding | None) -> list[Finding]:

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ascendc_lab.checking.summary import ArrayUse, BufferUse, InstructionCount, LaunchSummary
 from ascendc_lab.checking.translation import render_text
 from ascendc_lab.errors import LabError
 from ascendc_lab.findings import Finding, Label
+from ascendc_lab.language import localized
 
 # Turns a file and line as the compiler knew them into the file, line and code the learner knows.
 Locate = Callable[[str, int], Label]
+# Gives the learner's lines among the [file, address] frames of a stack, innermost first.
+Trace = Callable[[Sequence[tuple[str, int]]], list[Label]]
+
+_MOST_TRACED_LINES = 4
 
 
 @dataclass
@@ -22,7 +27,7 @@ class Report:
     launches: list[LaunchSummary] = field(default_factory=list)
 
 
-def read_report(text: str, locate: Locate) -> Report:
+def read_report(text: str, locate: Locate, trace: Trace = lambda _: []) -> Report:
     report = Report()
     # A program that was killed may leave its last record unfinished.
     for line in text.split("\n")[:-1]:
@@ -31,7 +36,7 @@ def read_report(text: str, locate: Locate) -> Report:
             if record["record"] == "launch":
                 report.launches.append(_launch(record, locate))
             else:
-                report.findings.append(_finding(record, locate))
+                report.findings.append(_finding(record, locate, trace))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise LabError(
                 "The emulator's report is damaged; the program probably wrote through a stray "
@@ -40,21 +45,20 @@ def read_report(text: str, locate: Locate) -> Report:
     return report
 
 
-def _primary_place(file: str, line: int, locate: Locate) -> Label:
-    """The runtime knows a kernel by its opening brace, which says nothing on a line of its own."""
-    place = locate(file, line)
-    if place.code.strip() != "{":
-        return place
-    above = (locate(file, earlier) for earlier in range(line - 1, max(0, line - 8), -1))
-    return next((head for head in above if "__global__" in head.code), place)
-
-
-def _finding(record: dict[str, Any], locate: Locate) -> Finding:
-    labels = []
-    for label in record["labels"]:
-        place = locate(label["file"], label["line"])
-        labels.append(Label(place.file, place.line, place.code, render_text(label["text"])))
-    primary = _primary_place(record["file"], record["line"], locate) if record["line"] else None
+def _finding(record: dict[str, Any], locate: Locate, trace: Trace) -> Finding:
+    labels = [
+        replace(locate(label["file"], label["line"]), text=render_text(label["text"]))
+        for label in record["labels"]
+    ]
+    primary = None
+    stack = [(file, int(address)) for file, address in record["stack"]]
+    if stack and (running := trace(stack)):
+        primary, *callers = running[:_MOST_TRACED_LINES]
+        called = localized("called from here", "从这里调用")
+        labels += [replace(caller, text=called) for caller in callers]
+    elif record["line"]:
+        primary = locate(record["file"], record["line"])
+        labels += [replace(primary, text=render_text(remark)) for remark in record["remarks"]]
     return Finding(
         kind=record["kind"],
         severity=record["severity"],

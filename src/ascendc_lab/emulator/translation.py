@@ -62,7 +62,7 @@ def needs_preprocessing(
     kernels = find_kernels(code)
     if any(_is_shaped_by_macros(kernel, code, macros) for kernel in kernels):
         return True
-    heads = [(code.rfind("__global__", 0, k.body[0]), k.body[0]) for k in kernels]
+    heads = [(kernel.start, kernel.body[0]) for kernel in kernels]
     # Branches that each open a brace hide a kernel's end; branches in its head, its parameters.
     return bool(conditionals) and (
         len(kernels) < code.count("__global__")
@@ -91,7 +91,7 @@ def translate(text: str, deduced_core_type: str) -> Translation:
     for kernel in find_kernels(code):
         declared = declared_core_type(kernel, code)
         core_types.add(declared or deduced_core_type)
-        edits += _open_kernel(kernel, deduced_core_type if declared is None else declared)
+        edits += _open_kernel(kernel, text, deduced_core_type if declared is None else declared)
     for site in find_launches(code):
         kernel_name, configuration = text[slice(*site.kernel)], text[slice(*site.configuration)]
         call = f"[&](auto&... emu_args) {{ {kernel_name}(emu_args...); }}"
@@ -100,9 +100,12 @@ def translate(text: str, deduced_core_type: str) -> Translation:
     return Translation(apply_edits(text, edits), frozenset(core_types))
 
 
-def _open_kernel(kernel: KernelDefinition, core_type: str) -> list[Edit]:
+def _open_kernel(kernel: KernelDefinition, text: str, core_type: str) -> list[Edit]:
     names = "".join(f", {one.name}{'...' if one.is_pack else ''}" for one in kernel.parameters)
-    opening = f' EMU_KERNEL("{kernel.name}", {core_type or MIX}{names}) '
+    head = text[kernel.start : kernel.body[0]]
+    # Past a line marker of the preprocessor's, counting lines says nothing.
+    head_lines = 0 if "\n#" in head else head.count("\n")
+    opening = f' EMU_KERNEL("{kernel.name}", {head_lines}, {core_type or MIX}{names}) '
     if _RETURNS_A_VALUE.search(kernel.head):
         opening = _MUST_BE_VOID + opening
     edits = [(kernel.body[0], kernel.body[0], opening + ("" if core_type else _NO_SUCH_MIX))]

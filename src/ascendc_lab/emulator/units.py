@@ -128,7 +128,8 @@ class Unit:
         return self._translations[cube_pass]
 
     def _language_flags(self, cube_pass: bool) -> list[str]:
-        level = ["-O0", "-g"] if self.target.debug else ["-O1"]
+        # Line tables cost no measurable time, and let a crash be reported at its own line.
+        level = ["-O0", "-g"] if self.target.debug else ["-O1", "-g1"]
         flags = [*LANGUAGE_FLAGS, *level, "-DASCENDC_LAB_EMULATOR", f"-I{INCLUDE}"]
         return flags + [CUBE_PASS] * cube_pass
 

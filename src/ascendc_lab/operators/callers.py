@@ -51,6 +51,7 @@ def run_linked(package: Package, target: Target, invocation: Invocation) -> Outc
     # A confined program cannot start a build. It exits and says what it needs, and is run again.
     if is_confined():
         environment["ASCENDC_LAB_KERNELS"] = ""
+    invocation = replace(invocation, locate_loaded=package.host.project.label)
     for _ in range(_MOST_VARIANTS):
         outcome = package.backend.run(
             binary, replace(invocation, environment=environment, read=tuple(read))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -29,8 +28,7 @@ from ascendc_lab.operators.prototype import Attribute, Prototype, TensorParamete
 from ascendc_lab.operators.tiling_classes import TilingClasses
 from ascendc_lab.operators.variants import Variant
 from ascendc_lab.program.run import Run, conclude
-from ascendc_lab.toolchain.processes import Access, run_child
-from ascendc_lab.toolchain.target import Binary, Target
+from ascendc_lab.toolchain.target import Target
 
 Answer = TypeVar("Answer")
 
@@ -67,7 +65,7 @@ def host_target(project: Project) -> Target:
         )
     return project.target(
         names,
-        flags=(*HOST_FLAGS, "-g1", "-Werror=return-type"),
+        flags=(*HOST_FLAGS, "-Werror=return-type"),
         link_flags=("-Wl,-z,defs", "-Wl,-Bsymbolic"),
         libraries=(framework_library(),),
         shared=True,
@@ -128,13 +126,13 @@ class Host:
                 stdin.write(words)
                 stdin.seek(0)
                 arguments = (str(result), str(self.library.path), *question)
-                invocation = Invocation(arguments, timeout, Path(name), stdin)
+                invocation = Invocation(
+                    arguments, timeout, Path(name), stdin, locate_loaded=self.project.label
+                )
                 outcome = self.backend.run(self._probe, invocation)
             is_plain = result.is_file() and not result.is_symlink()
             text = result.read_text(errors="replace") if is_plain else ""
-        if text.startswith("crash"):
-            addresses = re.findall(r" ([0-9a-f]+)", text)[:64]
-            outcome.findings[:] = [self._explained(one, addresses) for one in outcome.findings]
+        outcome.findings[:] = map(_with_host_advice, outcome.findings)
         if outcome.failed and question[0] != "plan":
             raise CompileError(outcome.findings, outcome.stdout)
         run = conclude(Run.of("op_host", self.backend, outcome))
@@ -144,28 +142,13 @@ class Host:
             reason = outcome.stderr.strip()[-500:] or f"it exited with status {outcome.returncode}"
             raise LabError(f"op_host gave no answer: {reason}") from None
 
-    def _explained(self, finding: Finding, addresses: list[str]) -> Finding:
-        """Gives a crash or a time-out the innermost line of the project that was running."""
-        if finding.kind == "crash":
-            fix = localized(
-                "look for a division by zero, or a getter that gave null for a wrong index",
-                "请检查是否除以零，或某个 Get 接口因下标错误而返回了空指针",
-            )
-            finding = replace(finding, fix=fix)
-        if finding.kind in ("crash", "timeout"):
-            for file, line in _lines_at(self.library, addresses):
-                if (label := self.project.label(file, int(line))).code:
-                    return replace(finding, file=label.file, line=label.line, labels=(label,))
-        return finding
 
-
-def _lines_at(library: Binary, addresses: list[str]) -> list[tuple[str, str]]:
-    tool = shutil.which("addr2line")
-    if not tool or not addresses:
-        return []
-    access = Access("compiler", (library.path,))
-    listing = run_child([tool, "-e", library.path, *addresses], timeout=60, access=access).stdout
-    return re.findall(r"^(.+):(\d+)", listing, re.MULTILINE)
+def _with_host_advice(finding: Finding) -> Finding:
+    fix = localized(
+        "look for a division by zero, or a getter that gave null for a wrong index",
+        "请检查是否除以零，或某个 Get 接口因下标错误而返回了空指针",
+    )
+    return replace(finding, fix=fix) if finding.kind == "crash" else finding
 
 
 def _read_list(answer: Any) -> tuple[list[str], TilingClasses]:

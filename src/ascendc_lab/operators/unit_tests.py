@@ -111,7 +111,8 @@ def run_unit_tests(
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(project.folder / file, copy)
         options = ("--gtest_print_time=0", "--gtest_color=no")
-        outcome = host.backend.run(binary, Invocation(options, timeout, Path(name)))
+        invocation = Invocation(options, timeout, Path(name), locate_loaded=project.label)
+        outcome = host.backend.run(binary, invocation)
     output = re.sub(r"\ARunning main\(\) from .*\n", "", outcome.stdout)
     passes = set(re.findall(r"\[       OK \] (\S+)", output))
     results = {test: test in passes for test in re.findall(r"\[ RUN      \] (\S+)", output)}

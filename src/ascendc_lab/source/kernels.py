@@ -52,6 +52,7 @@ class KernelDefinition:
     head: str  # everything before the name
     template: str | None  # what stands inside `template <...>`
     parameters: tuple[Parameter, ...]
+    start: int  # of `__global__`
     body: Span
 
     @property
@@ -104,7 +105,7 @@ def has_main(code: str) -> bool:
 def _definition(
     code: str, start: int, at: int, namespaces: tuple[str, ...], partners: Mapping[int, int]
 ) -> Iterator[KernelDefinition]:
-    limit = at + _LONGEST_HEAD
+    qualifier, limit = at - len("__global__"), at + _LONGEST_HEAD
     while (found := re.compile(r"[(;{}]").search(code, at, limit)) and found.start() in partners:
         opening, closing = found.start(), partners[found.start()]
         end = skip_template_arguments_back(code, skip_space_back(code, opening))
@@ -120,7 +121,9 @@ def _definition(
             head = code[start : end - len(name)]
             body = (brace.end(), partners[brace.end() - 1])
             parameters = tuple(_parameters(code, opening + 1, closing, body))
-            yield KernelDefinition(name, namespaces, head, _template(head), parameters, body)
+            yield KernelDefinition(
+                name, namespaces, head, _template(head), parameters, qualifier, body
+            )
         return
 
 

@@ -38,6 +38,10 @@ class Compiler:
     def is_clang(self) -> bool:
         return "clang" in self.version
 
+    def tool(self, name: str) -> str:
+        """A program of the binutils that go with it, which conda and cross compilers rename."""
+        return run_child([*self.command, f"-print-prog-name={name}"], timeout=60).stdout.strip()
+
     def run(
         self, arguments: Sequence[str | Path], folder: Path, read: Sequence[Path] | None = None
     ) -> str:

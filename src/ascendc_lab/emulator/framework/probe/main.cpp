@@ -4,13 +4,11 @@
 //     probe RESULT LIBRARY describe OPERATOR
 //     probe RESULT LIBRARY plan OPERATOR < the arguments, as operators/host.py writes them
 //
-// RESULT receives JSON, or after a crash the word "crash" and the stack's addresses in LIBRARY.
+// RESULT receives JSON.
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdlib>
 
 #include "core/json.h"
@@ -19,40 +17,6 @@
 namespace {
 
 using namespace emu::op;
-
-int result_file;
-const char* library_path;
-
-void report_crash(int signal) {
-    void* frames[64];
-    const int depth = backtrace(frames, 64);
-    dprintf(result_file, "crash");
-    for (int index = 0; index < depth; ++index) {
-        Dl_info info;
-        if (!dladdr(frames[index], &info) || strcmp(info.dli_fname, library_path) != 0) continue;
-        // Frame 2 is the instruction that failed; later ones lie just past a call.
-        const auto offset = static_cast<char*>(frames[index]) - static_cast<char*>(info.dli_fbase);
-        dprintf(result_file, " %lx", static_cast<long>(offset - (index > 2)));
-    }
-    fflush(stdout);
-    raise(signal);
-}
-
-void catch_crashes() {
-    void* frame;
-    backtrace(&frame, 1);  // loads the unwinder while that is still safe
-    static char stack[1 << 16];
-    stack_t spare{};
-    spare.ss_sp = stack;
-    spare.ss_size = sizeof stack;
-    sigaltstack(&spare, nullptr);
-    struct sigaction action{};
-    action.sa_handler = report_crash;
-    action.sa_flags = SA_ONSTACK | SA_RESETHAND;
-    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGTERM}) {
-        sigaction(signal, &action, nullptr);
-    }
-}
 
 int64_t read_word() {
     int64_t word;
@@ -141,10 +105,8 @@ std::string answer(const std::string& command, const char* name) {
 
 int main(int count, char** words) {
     if (count < 4) return 2;
-    result_file = open(words[1], O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    library_path = words[2];
-    catch_crashes();
-    if (!dlopen(library_path, RTLD_LAZY)) {
+    const int result_file = open(words[1], O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    if (!dlopen(words[2], RTLD_LAZY)) {
         fprintf(stderr, "%s\n", dlerror());
         return 2;
     }

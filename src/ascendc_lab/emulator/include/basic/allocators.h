@@ -31,9 +31,13 @@ uint32_t take_from_pool(Pool& pool, uint64_t count, uint64_t bytes);
 Pool share_pool(const Pool& shared, uint32_t bytes);
 
 Tensor allocate_static(AscendC::TPosition position, uint32_t& next, uint64_t bytes);
+// The part of a local memory that no buffer of this core has taken.
 Tensor free_space(Memory memory, DType dtype);
 
-constexpr uint32_t whole_blocks(uint32_t bytes) { return (bytes + 31) / 32 * 32; }
+// A length that went negative must stay huge, and not round up to 0.
+constexpr uint32_t whole_blocks(uint32_t bytes) {
+    return bytes > UINT32_MAX - 31 ? bytes : (bytes + 31) / 32 * 32;
+}
 
 // InitBuffer and InitBufPool, for an Owner whose `take(memory, count, bytes)` gives an address.
 template <typename Owner>
@@ -191,7 +195,7 @@ public:
     }
     template <typename T>
     LocalTensor<T> Alloc(uint32_t count, emu::Site site = {}) {
-        return Alloc<default_position(), T>(count, site);
+        return Alloc<emu::default_position(static_cast<emu::Memory>(hardware)), T>(count, site);
     }
     template <typename T, uint32_t count>
     LocalTensor<T> Alloc(emu::Site site = {}) {
@@ -203,13 +207,6 @@ public:
     }
 
 private:
-    static constexpr TPosition default_position() {
-        constexpr TPosition by_hardware[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
-                                             TPosition::A2, TPosition::B2,       TPosition::CO1,
-                                             TPosition::C2, TPosition::C2PIPE2GM};
-        return by_hardware[static_cast<int>(hardware)];
-    }
-
     uint32_t next_ = 0;
 };
 

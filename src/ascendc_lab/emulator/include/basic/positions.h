@@ -62,6 +62,15 @@ constexpr Memory memory_of(AscendC::TPosition position) {
     return static_cast<Memory>(AscendC::GetPhyType(position));
 }
 
+// The position that stands for a memory where a kernel names none.
+constexpr AscendC::TPosition default_position(Memory memory) {
+    using AscendC::TPosition;
+    constexpr TPosition by_memory[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
+                                       TPosition::A2, TPosition::B2,       TPosition::CO1,
+                                       TPosition::C2, TPosition::C2PIPE2GM};
+    return by_memory[static_cast<int>(memory)];
+}
+
 const char* name_of(AscendC::TPosition position);
 
 }  // namespace emu

@@ -20,6 +20,8 @@ QueueId create_queue(const QueueSpec& spec);
 void add_queue_buffer(QueueId queue, uint64_t address, uint64_t bytes);
 Tensor allocate_from(QueueId queue);
 void enqueue(QueueId queue, const Tensor& tensor, AscendC::TPosition from, AscendC::TPosition to);
+// For a DeQue that names its positions, which must be those of the matching EnQue.
+void expect_route(QueueId queue, AscendC::TPosition from, AscendC::TPosition to);
 // An in-place queue dequeues the tensor that it is given.
 Tensor dequeue(QueueId queue, const Tensor* in_place = nullptr);
 void free_to(QueueId queue, const Tensor& tensor);
@@ -119,10 +121,11 @@ public:
         emu::Call call("DeQue", site);
         return LocalTensor<T>(emu::dequeue(queue));
     }
-    // The matching EnQue has named the same two positions.
     template <TPosition userFrom, TPosition userTo, typename T>
     LocalTensor<T> DeQue(emu::Site site = {}) {
-        return DeQue<T>(site);
+        emu::Call call("DeQue", site);
+        emu::expect_route(queue, userFrom, userTo);
+        return DeQue<T>();
     }
     template <typename T>
     void DeQue(LocalTensor<T>& tensor, emu::Site site = {}) {

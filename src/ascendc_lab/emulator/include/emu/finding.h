@@ -49,6 +49,8 @@ public:
     Finding& operator=(const Finding&) = delete;
 
     Finding& at(const Origin& origin);
+    // Moves the finding to the learner's line that is running, where the stack shows it.
+    Finding& traced();
     Finding& here(const Text& remark);
     Finding& label(const Origin& origin, const Text& remark);
     Finding& note(const Text& note);

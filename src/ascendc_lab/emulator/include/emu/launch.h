@@ -105,7 +105,8 @@ void describe_array(void* device_pointer, const char* name, DType dtype, bool is
 #define EMU_CUBE_TWIN nullptr
 #endif
 
-#define EMU_KERNEL(name, type, ...)                                                              \
-    if (::emu::enter_kernel(                                                                     \
-            {name, type, #__VA_ARGS__, EMU_CUBE_TWIN, {{}, __FILE__, __LINE__}}, ##__VA_ARGS__)) \
+// Stands after the kernel's `{`, which is `head_lines` below its `__global__`.
+#define EMU_KERNEL(name, head_lines, type, ...)                                                               \
+    if (::emu::enter_kernel(                                                                                  \
+            {name, type, #__VA_ARGS__, EMU_CUBE_TWIN, {{}, __FILE__, __LINE__ - head_lines}}, ##__VA_ARGS__)) \
         return;

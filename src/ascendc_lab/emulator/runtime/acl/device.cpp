@@ -2,6 +2,7 @@
 #include "core/device.h"
 
 #include "acl/session.h"
+#include "checker/host_access.h"
 #include "core/chip.h"
 
 using namespace emu::acl;
@@ -32,6 +33,7 @@ aclError aclrtSetDevice(int32_t deviceId) {
 aclError aclrtResetDevice(int32_t deviceId) {
     EMU_ACL_TRY(need_device(__func__, deviceId));
     if (session().device_users > 0 && --session().device_users == 0) {
+        emu::note_synchronisation();
         drop_context(session().default_context);
         session().default_context = nullptr;
     }

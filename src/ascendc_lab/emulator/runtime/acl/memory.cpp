@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "acl/session.h"
+#include "checker/host_access.h"
 #include "core/chip.h"
 #include "core/device.h"
 
@@ -33,6 +34,30 @@ aclError need_within(const char* api, size_t count, const char* limit_name, size
                                                 to_string(limit) + ".");
 }
 
+aclError fail_to_allocate(const char* api, size_t size) {
+    return fail(ACL_ERROR_RT_MEMORY_ALLOCATION,
+                std::string(api) + ": there is no room for " + to_string(size) + " bytes.");
+}
+
+aclError copy(const char* api, void* dst, size_t dst_room, const void* src, size_t count,
+              aclrtMemcpyKind kind) {
+    if (count == 0) return ACL_SUCCESS;
+    if (kind != ACL_MEMCPY_HOST_TO_HOST) EMU_ACL_TRY(need_context(api));
+    EMU_ACL_TRY(need_within(api, count, "destMax", dst_room));
+    EMU_ACL_TRY(need_room(api, "dst", dst, count));
+    EMU_ACL_TRY(need_room(api, "src", src, count));
+    emu::copy_memory(dst, src, count);
+    return ACL_SUCCESS;
+}
+
+aclError fill(const char* api, void* dst, size_t dst_room, int32_t value, size_t count) {
+    EMU_ACL_TRY(need_context(api));
+    EMU_ACL_TRY(need_within(api, count, "maxCount", dst_room));
+    EMU_ACL_TRY(need_room(api, "devPtr", dst, count));
+    emu::fill_memory(dst, static_cast<uint8_t>(value), count);
+    return ACL_SUCCESS;
+}
+
 }  // namespace
 
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy) {
@@ -40,9 +65,9 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy) {
     EMU_ACL_TRY(need_size(__func__, size));
     EMU_ACL_TRY(need_context(__func__));
     *devPtr = emu::allocate_device(size);
-    if (*devPtr) return ACL_SUCCESS;
-    return fail(ACL_ERROR_RT_MEMORY_ALLOCATION,
-                "aclrtMalloc: there is no room for " + to_string(size) + " bytes.");
+    if (!*devPtr) return fail_to_allocate(__func__, size);
+    emu::fence_off(*devPtr);
+    return ACL_SUCCESS;
 }
 
 aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
@@ -51,6 +76,7 @@ aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy pol
 
 aclError aclrtFree(void* devPtr) {
     EMU_ACL_TRY(need_pointer(__func__, "devPtr", devPtr));
+    emu::check_not_in_use(__func__, devPtr, true);
     if (emu::free_device(devPtr)) return ACL_SUCCESS;
     return fail(ACL_ERROR_RT_DRV_INTERNAL_ERROR,
                 "aclrtFree: the pointer was already freed, or did not come from aclrtMalloc.");
@@ -59,10 +85,7 @@ aclError aclrtFree(void* devPtr) {
 aclError aclrtMallocHost(void** hostPtr, size_t size) {
     EMU_ACL_TRY(need_pointer(__func__, "hostPtr", hostPtr));
     EMU_ACL_TRY(need_size(__func__, size));
-    if (posix_memalign(hostPtr, 64, size) != 0) {
-        return fail(ACL_ERROR_RT_MEMORY_ALLOCATION,
-                    "aclrtMallocHost: there is no room for " + to_string(size) + " bytes.");
-    }
+    if (posix_memalign(hostPtr, 64, size) != 0) return fail_to_allocate(__func__, size);
     session().host_memory.insert(*hostPtr);
     return ACL_SUCCESS;
 }
@@ -89,19 +112,15 @@ aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
 
 aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
                      aclrtMemcpyKind kind) {
-    if (count == 0) return ACL_SUCCESS;
-    if (kind != ACL_MEMCPY_HOST_TO_HOST) EMU_ACL_TRY(need_context(__func__));
-    EMU_ACL_TRY(need_within(__func__, count, "destMax", destMax));
-    EMU_ACL_TRY(need_room(__func__, "dst", dst, count));
-    EMU_ACL_TRY(need_room(__func__, "src", src, count));
-    emu::copy_memory(dst, src, count);
-    return ACL_SUCCESS;
+    emu::check_not_in_use(__func__, src, false);
+    emu::check_not_in_use(__func__, dst, true);
+    return copy(__func__, dst, destMax, src, count, kind);
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
                           aclrtMemcpyKind kind, aclrtStream stream) {
     EMU_ACL_TRY(need_stream(__func__, stream));
-    return aclrtMemcpy(dst, destMax, src, count, kind);
+    return copy(__func__, dst, destMax, src, count, kind);
 }
 
 aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
@@ -116,15 +135,12 @@ aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch,
 }
 
 aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
-    EMU_ACL_TRY(need_context(__func__));
-    EMU_ACL_TRY(need_within(__func__, count, "maxCount", maxCount));
-    EMU_ACL_TRY(need_room(__func__, "devPtr", devPtr, count));
-    emu::fill_memory(devPtr, static_cast<uint8_t>(value), count);
-    return ACL_SUCCESS;
+    emu::check_not_in_use(__func__, devPtr, true);
+    return fill(__func__, devPtr, maxCount, value, count);
 }
 
 aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count,
                           aclrtStream stream) {
     EMU_ACL_TRY(need_stream(__func__, stream));
-    return aclrtMemset(devPtr, maxCount, value, count);
+    return fill(__func__, devPtr, maxCount, value, count);
 }

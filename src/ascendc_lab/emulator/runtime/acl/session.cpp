@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "checker/host_access.h"
 #include "core/chip.h"
 #include "core/launch.h"
 #include "emu/half.h"
@@ -45,6 +46,7 @@ aclError need_pointer(const char* api, const char* name, const void* pointer) {
 }
 
 aclError synchronise(const char* api) {
+    note_synchronisation();
     const aclError status = take_launch_status();
     return status ? fail(status, std::string(api) + ": a kernel failed.") : ACL_SUCCESS;
 }

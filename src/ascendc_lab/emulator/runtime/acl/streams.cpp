@@ -1,5 +1,6 @@
 // Streams and events.
 #include "acl/session.h"
+#include "checker/host_access.h"
 
 using namespace emu::acl;
 
@@ -31,6 +32,7 @@ aclError aclrtCreateStream(aclrtStream* stream) {
 aclError aclrtDestroyStream(aclrtStream stream) {
     EMU_ACL_TRY(need_pointer(__func__, "stream", stream));
     EMU_ACL_TRY(need_stream(__func__, stream));
+    emu::note_synchronisation();
     session().streams.remove(stream);
     return ACL_SUCCESS;
 }
@@ -96,6 +98,7 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
     EMU_ACL_TRY(need_event(__func__, event));
     EMU_ACL_TRY(need_pointer(__func__, "status", status));
+    emu::note_synchronisation();
     *status = session().events.find(event)->recorded ? ACL_EVENT_RECORDED_STATUS_COMPLETE
                                                      : ACL_EVENT_RECORDED_STATUS_NOT_READY;
     return ACL_SUCCESS;

@@ -196,20 +196,15 @@ Tensor free_space(Memory memory, DType dtype) {
     const uint64_t used =
         std::min(capacity, std::max(reservations.next[index], reservations.static_end[index]));
     Tensor space = local_tensor(memory, used, dtype, capacity - used);
-    space.position =
-        static_cast<uint8_t>(memory == Memory::UB ? TPosition::VECCALC : TPosition::A1);
+    space.position = static_cast<uint8_t>(default_position(memory));
     return space;
 }
 
 Tensor reserve_local(Memory memory, DType dtype, uint64_t bytes) {
-    constexpr TPosition positions[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
-                                       TPosition::A2, TPosition::B2,       TPosition::CO1,
-                                       TPosition::C2, TPosition::C2PIPE2GM};
     uint64_t& next = core().state<Reservations>().next[static_cast<int>(memory)];
     next = round_up(next, alignment_of(memory));
     bytes = round_up(bytes, kBlockBytes);
-    return scratch_tensor(positions[static_cast<int>(memory)], take_from_pipe(memory, 1, bytes),
-                          bytes)
+    return scratch_tensor(default_position(memory), take_from_pipe(memory, 1, bytes), bytes)
         .as(dtype);
 }
 

@@ -1,12 +1,9 @@
 // Scratch space for APIs that are built from basic instructions.
 #pragma once
 
-#include "emu/tensor.h"
+#include "basic/allocators.h"
 
 namespace emu {
-
-// The part of a local memory that no buffer of this core has taken, as PopStackBuffer gives it.
-Tensor free_space(Memory memory, DType dtype);
 
 // Takes `bytes` of a local memory, as TPipe::InitBuffer does for a TBuf.
 Tensor reserve_local(Memory memory, DType dtype, uint64_t bytes);

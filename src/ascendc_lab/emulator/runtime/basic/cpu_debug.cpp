@@ -14,7 +14,7 @@ std::optional<KernelMetaType> chosen_type;
 }  // namespace
 
 void* allocate_shared(size_t bytes) {
-    void* pointer = allocate_device(bytes, current_origin());
+    void* pointer = allocate_device(bytes);
     if (!pointer)
         invalid_argument(say("GmAlloc cannot find {} bytes", bytes), say("allocate less"));
     mark_host_written(pointer, bytes);

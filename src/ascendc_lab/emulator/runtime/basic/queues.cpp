@@ -197,6 +197,20 @@ void enqueue(QueueId id, const Tensor& tensor, TPosition from, TPosition to) {
     ++queue.enqueued;
 }
 
+void expect_route(QueueId id, TPosition from, TPosition to) {
+    const Queue& queue = queue_numbered(id);
+    if (queue.entries.empty() || queue.entries.front().ready.signal.id == 0) return;
+    const Entry& entry = queue.entries.front();
+    const Route set = entry.ready.route, awaited = route_between(from, to);
+    if (set.producer == awaited.producer && set.consumer == awaited.consumer) return;
+    Finding("unpaired-flag", say("DeQue waits for a flag from pipe {} to {}, which is not set",
+                                 name_of(awaited.producer), name_of(awaited.consumer)))
+        .label(entry.origin,
+               say("this sets one from {} to {}", name_of(set.producer), name_of(set.consumer)))
+        .fix(say("give DeQue the same two positions as its EnQue"))
+        .error();
+}
+
 Tensor dequeue(QueueId id, const Tensor* in_place) {
     Queue& queue = queue_numbered(id);
     if (queue.entries.empty()) {

@@ -35,7 +35,7 @@ GlobalRaceCheck::GlobalRaceCheck(const Instruction& instruction) : instruction_(
         if (access.tensor.memory != Memory::GM) continue;
         Allocation& allocation = *allocation_of(access.tensor);
         const uint64_t start = access.tensor.address - allocation.address();
-        reported_ = !check_scalar_cache(instruction, access);
+        reported_ |= !check_scalar_cache(instruction, access);
         allocation.history.find_conflicts(
             start, access.pattern, access.use,
             [this, &access](uint64_t begin, uint64_t end, const Stamp& earlier) {

@@ -105,9 +105,10 @@ void check_complete(const Allocation& output) {
     if (!received.empty()) finding.note(say("the kernel received {}", received));
     if (missing == output.bytes()) {
         return finding
-            .fix(say("copy the result out to GM. If the kernel has that copy, the likely cause is "
-                     "tiling-mismatch: a length of 0 from arguments or tiling fields in the wrong "
-                     "order"))
+            .fix(
+                say("copy the result out to GM. If the kernel has that copy, its loop never ran: a "
+                    "division rounded the tile count down to 0, or else the likely cause is "
+                    "tiling-mismatch, with arguments or tiling fields in the wrong order"))
             .error();
     }
     if (const Stamp* neighbour = gaps[0].neighbour) {
@@ -115,9 +116,12 @@ void check_complete(const Allocation& output) {
             .here(say("{} wrote the elements next to the first gap here",
                       launch_info().core_name(neighbour->core)));
     }
-    const Text fix =
-        say("make each core's offset depend on GetBlockIdx(), and handle the remainder when the "
-            "length does not divide by the cores or the tile");
+    const Text fix = launch_info().blocks == 1
+                         ? say("make the loop cover the whole length, with a shorter last tile for "
+                               "the remainder")
+                         : say("make each core's offset depend on GetBlockIdx(), and handle the "
+                               "remainder when the "
+                               "length does not divide by the cores or the tile");
     finding.note(say("unwritten: {}", list_of(output, gaps)))
         .fix(received.empty() ? fix
                               : say("{}. If the values received are not those you meant, the "
@@ -172,7 +176,7 @@ void check_outputs() {
     }
 }
 
-void check_copy_to_host(Allocation& source, uint64_t begin, uint64_t end, const Origin& origin) {
+void check_copy_to_host(Allocation& source, uint64_t begin, uint64_t end) {
     if (!is_checking() || source.is_described || !source.was_written) return;
     check_stored_values(source, begin, end, false);
     for (const Gap& gap : gaps_in(source)) {
@@ -182,7 +186,7 @@ void check_copy_to_host(Allocation& source, uint64_t begin, uint64_t end, const 
         Finding finding("output-unwritten",
                         say("the host copies back {}, which nothing has written",
                             describe(source, *garbage, to, DType::Other)));
-        finding.at(origin);
+        finding.at({}).traced();
         if (gap.neighbour)
             finding.label(origin_of(gap.neighbour->origin),
                           say("the bytes next to them are written here"));

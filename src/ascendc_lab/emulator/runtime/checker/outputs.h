@@ -3,8 +3,6 @@
 
 #include <cstdint>
 
-#include "emu/call.h"
-
 namespace emu {
 
 struct Allocation;
@@ -13,7 +11,7 @@ struct Allocation;
 void check_outputs();
 
 // Only warns, since the host may look at just part of what it copies.
-void check_copy_to_host(Allocation& source, uint64_t begin, uint64_t end, const Origin& origin);
+void check_copy_to_host(Allocation& source, uint64_t begin, uint64_t end);
 
 // Whether an output changed where no instruction wrote it.
 bool has_raw_stores(const Allocation& allocation);

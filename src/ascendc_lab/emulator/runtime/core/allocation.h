@@ -1,6 +1,7 @@
 // One allocation in global memory, and what the checker knows about it.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,18 +13,23 @@
 namespace emu {
 
 struct Allocation {
-    Allocation(Mapping memory, uint64_t size, const Origin& allocated_at);
+    Allocation(Mapping memory, uint64_t size);
 
     uint64_t address() const { return reinterpret_cast<uintptr_t>(storage.data); }
     uint64_t bytes() const { return storage.bytes; }
 
     Mapping mapping;
     Storage storage;
-    Origin origin;
     std::string name;            // of the kernel parameter that last pointed into it
     DType dtype = DType::Other;  // known only for a described array
     bool is_described = false;
     bool is_output = false;
+
+    // See checker/host_access.h.
+    bool is_device_only = false;
+    bool is_fenced = false;
+    Origin unfinished_user;
+    Origin unfinished_writer;
 
     // Of the current launch, or else the last.
     GlobalHistory history;
@@ -31,6 +37,12 @@ struct Allocation {
     bool was_written = false;
     bool is_argument = false;
 };
+
+// By address.
+std::map<uint64_t, Allocation>& allocations();
+
+// Null for the host's memory.
+Allocation* allocation_holding(const void* pointer);
 
 // The allocation that holds `address`, or has it in the gaps that are kept around it.
 Allocation* allocation_near(uint64_t address);

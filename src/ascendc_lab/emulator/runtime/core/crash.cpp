@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "checker/bounds.h"
+#include "checker/host_access.h"
 #include "core/allocation.h"
 #include "core/division.h"
 #include "core/report.h"
@@ -24,51 +25,66 @@ Text cause_of(int number) {
     return say("a pointer led outside the program's memory");
 }
 
-void mark_last_call(Finding& finding) {
-    if (call_state().depth > 0) return;
-    finding.here(say("this is the last Ascend C or ACL call before that"));
+// Inside an API call the line is known. Elsewhere the stack may show it, or else the last call.
+Finding& place(Finding& finding, bool from_stack) {
+    if (call_state().depth > 0) return finding;
+    if (from_stack) finding.traced();
+    return finding.here(say("this is the last Ascend C call before that"));
 }
 
-void explain_stray_pointer(const Allocation& near, uint64_t address) {
+void explain_time_limit(bool from_stack) {
+    Finding finding("timeout", in_kernel()
+                                   ? say("the kernel was still running at the time limit")
+                                   : say("the program was still running at the time limit"));
+    // Where in its loop the program was stopped differs from run to run, so a last call is better.
+    place(finding, from_stack && current_origin().line == 0)
+        .fix(say("look for a loop that never ends; if the work is just long, raise the timeout"))
+        .error();
+}
+
+void explain_stray_pointer(const Allocation& near, uint64_t address, bool from_stack) {
     Finding finding(
         "global-out-of-bounds",
         say("a raw pointer reaches byte {} of {}, which has {} bytes",
             static_cast<int64_t>(address - near.address()), describe(near), near.bytes()));
-    mark_last_call(finding);
-    finding.fix(say("check the index, or use GlobalTensor, whose every access is checked")).error();
+    place(finding, from_stack)
+        .fix(say("check the index, or use GlobalTensor, whose every access is checked"))
+        .error();
 }
 
-void explain(int number, const siginfo_t& info) {
-    if (number == SIGTERM) {
-        Finding finding("timeout", in_kernel()
-                                       ? say("the kernel was still running at the time limit")
-                                       : say("the program was still running at the time limit"));
-        mark_last_call(finding);
-        finding.fix(
-            say("look for a loop that never ends; if the work is just long, raise the timeout"));
-        return finding.error();
-    }
-    const auto address = reinterpret_cast<uintptr_t>(info.si_addr);
-    const bool is_bad_address = number == SIGSEGV || number == SIGBUS;
-    if (const Allocation* near = is_bad_address ? allocation_near(address) : nullptr) {
-        return explain_stray_pointer(*near, address);
+void explain(int number, uint64_t bad_address, bool from_stack) {
+    if (number == SIGTERM) return explain_time_limit(from_stack);
+    if (const Allocation* near = allocation_near(bad_address)) {
+        return explain_stray_pointer(*near, bad_address, from_stack);
     }
     Finding finding("crash", in_kernel() ? say("the kernel crashed: {}", cause_of(number))
                                          : say("the host program crashed: {}", cause_of(number)));
-    mark_last_call(finding);
-    finding.fix(say("find the exact line with `ascendc-lab run --gdb`")).error();
+    place(finding, from_stack)
+        .fix(say("look at the variables there with `ascendc-lab run --gdb`"))
+        .error();
 }
 
 // This allocates, which a signal handler should not. The process is lost either way, and the alarm
 // ends it should that hang.
 void on_signal(int number, siginfo_t* info, void*) {
+    const bool has_address = number == SIGSEGV || number == SIGBUS;
+    const uint64_t address = has_address ? reinterpret_cast<uintptr_t>(info->si_addr) : 0;
+    if (forgive_fenced_access(address)) return;
+
+    // Walking a trampled stack faults again. The second attempt does without it.
+    static int attempts = 0;
+    static const int first_number = number;
+    static const uint64_t first_address = address;
     constexpr unsigned kGraceSeconds = 5;
-    alarm(kGraceSeconds);
-    explain(number, *info);
-    flush_findings();
-    flush_core_output();
-    std::fflush(stdout);
-    raise(number);
+    if (++attempts <= 2) {
+        alarm(kGraceSeconds);
+        explain(first_number, first_address, attempts == 1);
+        flush_findings();
+        flush_core_output();
+        std::fflush(stdout);
+    }
+    ::signal(first_number, SIG_DFL);
+    raise(first_number);
 }
 
 void install_crash_handlers() {
@@ -83,7 +99,7 @@ void install_crash_handlers() {
     sigaltstack(&stack, nullptr);
     struct sigaction action{};
     action.sa_sigaction = on_signal;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
     for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGTERM}) {
         sigaction(number, &action, nullptr);
     }

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <map>
 
+#include "checker/host_access.h"
 #include "checker/outputs.h"
 #include "core/allocation.h"
 #include "core/chip.h"
@@ -31,9 +32,11 @@ Device& device() {
 
 uint64_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
-Allocation* allocation_holding(const void* pointer) {
-    Allocation* near = allocation_near(address_of(pointer));
-    return near && address_of(pointer) - near->address() <= near->bytes() ? near : nullptr;
+// For the runtime's own loads and stores.
+Allocation* reach(const void* pointer) {
+    Allocation* allocation = allocation_holding(pointer);
+    if (allocation) lift_fence(*allocation);
+    return allocation;
 }
 
 // Large tensors otherwise spend more time in page faults than in arithmetic.
@@ -48,18 +51,25 @@ void prefer_huge_pages([[maybe_unused]] uint8_t* data, [[maybe_unused]] uint64_t
 
 }  // namespace
 
-Allocation::Allocation(Mapping memory, uint64_t size, const Origin& allocated_at)
-    : mapping(std::move(memory)), storage(mapping.data(), size), origin(allocated_at) {
+Allocation::Allocation(Mapping memory, uint64_t size)
+    : mapping(std::move(memory)), storage(mapping.data(), size) {
     storage.fresh_pattern = 0;
 }
 
+std::map<uint64_t, Allocation>& allocations() { return device().allocations; }
+
+Allocation* allocation_holding(const void* pointer) {
+    Allocation* near = allocation_near(address_of(pointer));
+    return near && address_of(pointer) - near->address() <= near->bytes() ? near : nullptr;
+}
+
 Allocation* allocation_near(uint64_t address) {
-    auto& allocations = device().allocations;
-    const auto above = allocations.upper_bound(address);
-    if (above != allocations.begin() && std::prev(above)->second.mapping.reserves(address)) {
+    auto& all = allocations();
+    const auto above = all.upper_bound(address);
+    if (above != all.begin() && std::prev(above)->second.mapping.reserves(address)) {
         return &std::prev(above)->second;
     }
-    const bool just_below = above != allocations.end() && above->second.mapping.reserves(address);
+    const bool just_below = above != all.end() && above->second.mapping.reserves(address);
     return just_below ? &above->second : nullptr;
 }
 
@@ -80,6 +90,7 @@ std::vector<Allocation*> argument_allocations() {
 
 void begin_launch_on_device(const LaunchInfo& launch) {
     for (auto& [address, allocation] : device().allocations) {
+        lift_fence(allocation);
         allocation.history = {};
         allocation.bytes_read = 0;
         allocation.was_written = allocation.is_argument = false;
@@ -92,7 +103,7 @@ void begin_launch_on_device(const LaunchInfo& launch) {
     }
 }
 
-void* allocate_device(uint64_t bytes, const Origin& origin) {
+void* allocate_device(uint64_t bytes) {
     static const auto capacity = static_cast<uint64_t>(chip_fact("hbm_gib")) << 30;
     if (bytes > capacity - device().bytes_in_use) return nullptr;
     // The gap keeps an overrun from landing in another allocation, where it would look legal.
@@ -100,7 +111,7 @@ void* allocate_device(uint64_t bytes, const Origin& origin) {
     uint8_t* data = memory.data();
     if (!data) return nullptr;
     prefer_huge_pages(data, bytes);
-    device().allocations.try_emplace(address_of(data), std::move(memory), bytes, origin);
+    device().allocations.try_emplace(address_of(data), std::move(memory), bytes);
     device().bytes_in_use += bytes;
     return data;
 }
@@ -128,23 +139,24 @@ void mark_host_written(void* pointer, uint64_t bytes) {
     }
 }
 
-void copy_memory(void* dst, const void* src, uint64_t bytes, const Origin& origin) {
-    Allocation* source = allocation_holding(src);
-    if (source && !allocation_holding(dst)) {
+void copy_memory(void* dst, const void* src, uint64_t bytes) {
+    Allocation* source = reach(src);
+    if (!reach(dst) && source) {
         const uint64_t begin = address_of(src) - source->address();
-        check_copy_to_host(*source, begin, begin + bytes, origin);
+        check_copy_to_host(*source, begin, begin + bytes);
     }
     std::memmove(dst, src, bytes);
     mark_host_written(dst, bytes);
 }
 
 void fill_memory(void* dst, uint8_t value, uint64_t bytes) {
+    reach(dst);
     std::memset(dst, value, bytes);
     mark_host_written(dst, bytes);
 }
 
 void describe_array(void* device_pointer, const char* name, DType dtype, bool is_output) {
-    Allocation* allocation = allocation_holding(device_pointer);
+    Allocation* allocation = reach(device_pointer);
     if (!allocation) return;
     allocation->name = name;
     allocation->dtype = dtype;

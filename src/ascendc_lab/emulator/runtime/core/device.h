@@ -4,12 +4,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "emu/call.h"
-
 namespace emu {
 
 // Null when the chip's memory, or this machine's, is full.
-void* allocate_device(uint64_t bytes, const Origin& origin = {});
+void* allocate_device(uint64_t bytes);
 
 // False when `pointer` is not the start of a live allocation.
 bool free_device(void* pointer);
@@ -20,7 +18,7 @@ uint64_t device_bytes_in_use();
 std::optional<uint64_t> device_bytes_from(const void* pointer);
 
 // Copies between any mix of host and device memory. The caller has checked the bounds.
-void copy_memory(void* dst, const void* src, uint64_t bytes, const Origin& origin = {});
+void copy_memory(void* dst, const void* src, uint64_t bytes);
 void fill_memory(void* dst, uint8_t value, uint64_t bytes);
 
 // Says that the host has written these device bytes itself, or may do so at any time.

@@ -39,7 +39,8 @@ void on_division_fault(int, siginfo_t*, void* context) {
     registers[REG_RAX] = 0;
     registers[REG_RIP] += length;
     Finding("invalid-argument", say("an integer was divided by zero"))
-        .here(say("this is the last Ascend C or ACL call before that"))
+        .traced()
+        .here(say("this is the last Ascend C call before that"))
         .fix(say("check the divisor, since the result is undefined"))
         .warning();
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "checker/host_access.h"
 #include "checker/outputs.h"
 #include "core/allocation.h"
 #include "core/chip.h"
@@ -86,6 +87,7 @@ int run_described(void (*body)(void*), void* context) {
     if (result == 0) {
         running->states.at_kernel_end();
         check_outputs();
+        note_unfinished_launch();
     }
     flush_findings();
     for (const auto& observer : running->observers) observer->end_launch(result == 0);

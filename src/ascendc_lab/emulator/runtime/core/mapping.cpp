@@ -16,9 +16,15 @@ Mapping::Mapping(uint64_t bytes, uint64_t guard_bytes) {
     if (reserved == MAP_FAILED) return;
     reserved_ = reserved;
     reserved_bytes_ = usable + 2 * guard;
-    uint8_t* start = static_cast<uint8_t*>(reserved) + guard;
-    if (mprotect(start, usable, PROT_READ | PROT_WRITE) != 0) return;
-    data_ = start + usable - round_up(bytes, 512);
+    guard_bytes_ = guard;
+    if (!set_accessible(true)) return;
+    data_ = static_cast<uint8_t*>(reserved) + guard + usable - round_up(bytes, 512);
+}
+
+bool Mapping::set_accessible(bool accessible) {
+    return mprotect(static_cast<uint8_t*>(reserved_) + guard_bytes_,
+                    reserved_bytes_ - 2 * guard_bytes_,
+                    accessible ? PROT_READ | PROT_WRITE : PROT_NONE) == 0;
 }
 
 Mapping::Mapping(Mapping&& other) noexcept { *this = std::move(other); }
@@ -26,6 +32,7 @@ Mapping::Mapping(Mapping&& other) noexcept { *this = std::move(other); }
 Mapping& Mapping::operator=(Mapping&& other) noexcept {
     std::swap(reserved_, other.reserved_);
     std::swap(reserved_bytes_, other.reserved_bytes_);
+    std::swap(guard_bytes_, other.guard_bytes_);
     std::swap(data_, other.data_);
     return *this;
 }

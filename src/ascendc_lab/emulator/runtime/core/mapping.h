@@ -14,6 +14,7 @@ public:
     Mapping& operator=(Mapping&& other) noexcept;
     ~Mapping();
 
+    bool set_accessible(bool accessible);
     uint8_t* data() const { return data_; }
     bool reserves(uint64_t address) const {
         return address - reinterpret_cast<uintptr_t>(reserved_) < reserved_bytes_;
@@ -22,6 +23,7 @@ public:
 private:
     void* reserved_ = nullptr;
     uint64_t reserved_bytes_ = 0;
+    uint64_t guard_bytes_ = 0;
     uint8_t* data_ = nullptr;
 };
 

@@ -14,6 +14,7 @@
 #include "core/json.h"
 #include "core/scheduler.h"
 #include "core/settings.h"
+#include "core/stack.h"
 #include "emu/field.h"
 #include "emu/finding.h"
 
@@ -27,6 +28,7 @@ struct Finding::Details {
     std::vector<Text> remarks_here;
     std::vector<std::pair<Origin, Text>> labels;
     std::vector<Text> notes;
+    std::string stack = "[]";
     bool is_error = false;
     std::string first_core;
     std::set<uint32_t> cores;
@@ -49,7 +51,8 @@ Findings& findings() {
 }
 
 std::string as_json(const Finding::Details& finding) {
-    JsonList labels, notes;
+    JsonList remarks, labels, notes;
+    for (const Text& remark : finding.remarks_here) remarks.add(remark.json());
     for (const auto& [origin, remark] : finding.labels) {
         if (origin.line == 0) continue;
         labels.add(JsonObject()
@@ -67,8 +70,10 @@ std::string as_json(const Finding::Details& finding) {
         .number("line", finding.origin.line)
         .raw("message", finding.message.json())
         .raw("fix", finding.fix.json())
+        .raw("remarks", remarks.str())
         .raw("labels", labels.str())
         .raw("notes", notes.str())
+        .raw("stack", finding.stack)
         .str();
 }
 
@@ -79,7 +84,9 @@ std::string as_text(const Finding::Details& finding) {
     std::string text = finding.is_error ? "error[" : "warning[";
     text.append(finding.kind).append("]: ").append(finding.message.plain()).append("\n");
     if (finding.origin.line) text += " --> " + place(finding.origin) + "\n";
-    for (const auto& [origin, remark] : finding.labels) {
+    auto labels = finding.labels;
+    for (const Text& remark : finding.remarks_here) labels.emplace_back(finding.origin, remark);
+    for (const auto& [origin, remark] : labels) {
         if (origin.line) text += "  " + place(origin) + ": " + remark.plain() + "\n";
     }
     for (const Text& note : finding.notes)
@@ -89,8 +96,6 @@ std::string as_text(const Finding::Details& finding) {
 }
 
 void write(Finding::Details& finding) {
-    for (const Text& remark : finding.remarks_here)
-        finding.labels.emplace_back(finding.origin, remark);
     if (finding.cores.size() == 1) finding.notes.push_back(say("on {}", finding.first_core));
     if (finding.cores.size() > 1) {
         finding.notes.push_back(
@@ -141,6 +146,11 @@ Finding::~Finding() { delete details_; }
 
 Finding& Finding::at(const Origin& origin) {
     details_->origin = origin;
+    return *this;
+}
+
+Finding& Finding::traced() {
+    details_->stack = stack_json();
     return *this;
 }
 

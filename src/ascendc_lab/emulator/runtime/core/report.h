@@ -8,7 +8,7 @@ namespace emu {
 // Findings inside a launch wait for its end, so that each can say how many cores it concerns.
 void flush_findings();
 
-// Whether this launch has had a finding of `kind`, or any error.
+// Whether this launch has had an error of `kind`, or of any kind.
 bool has_finding(const char* kind);
 bool has_error();
 

@@ -19,7 +19,7 @@ void Scratch::Free::operator()(void* pointer) const { free_device(pointer); }
 
 Tensor Scratch::reserve(DType dtype, uint64_t bytes) {
     if (bytes > bytes_) {
-        allocations_.emplace_back(allocate_device(bytes, current_origin()));
+        allocations_.emplace_back(allocate_device(bytes));
         if (!allocations_.back()) unsupported(say("a Matmul workspace of {} bytes", bytes));
         bytes_ = bytes;
     }
