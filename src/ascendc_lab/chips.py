@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ascendc_lab.errors import LabError
+from ascendc_lab.language import localized
 
 CHIPS_FILE = Path(__file__).with_name("chips.toml")
 
@@ -38,7 +39,12 @@ def resolve_soc(soc: str | None) -> str:
     for name in soc_names():
         if name.lower().removeprefix("ascend") == wanted:
             return name
-    raise LabError(f"Unknown chip {soc!r}. Choose one of: {', '.join(soc_names())}.")
+    raise LabError(
+        localized(
+            f"Unknown chip {soc!r}. Choose one of: {', '.join(soc_names())}.",
+            f"未知的芯片 {soc!r}。可选：{', '.join(soc_names())}。",
+        )
+    )
 
 
 def chip_facts(soc: str | None = None) -> dict[str, float]:

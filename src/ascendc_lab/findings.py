@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
@@ -41,11 +42,11 @@ class Finding:
     def _repr_html_(self) -> str:
         colour = "#d32f2f" if self.severity == "error" else "#e69500"
         listing = escape("\n".join(self._listing()))
-        remarks = "".join(f"<div>{escape(text.lstrip(' ='))}</div>" for text in self._remarks())
+        remarks = "".join(f"<div>{_prose(text.lstrip(' ='))}</div>" for text in self._remarks())
         return (
             f'<div class="ascendc-finding tex2jax_ignore mathjax_ignore" style="border-left:4px '
             f'solid {colour};background:{colour}14;padding:6px 12px;margin:6px 0">'
-            f"<b>{escape(self._headline())}</b>"
+            f"<b>{_prose(self._headline())}</b>"
             f'<pre style="margin:6px 0;background:none;font-family:monospace">{listing}</pre>'
             f"{remarks}</div>"
         )
@@ -79,3 +80,8 @@ class Finding:
         if self.fix:
             remarks.append(f"{localized('fix', '修改')}: {self.fix}")
         return [f"{self._gutter()} = {remark}" for remark in remarks]
+
+
+def _prose(text: str) -> str:
+    """HTML in which `code` is set as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))

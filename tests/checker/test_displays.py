@@ -58,3 +58,8 @@ def test_a_finding_about_a_whole_kernel_points_at_its_name():
     with pytest.raises(lab.KernelError) as raised:
         lab.compile(source).kernels["idle"][1](lab.empty(8, np.float32))
     assert [(one.kind, one.line) for one in raised.value.findings] == [("output-unwritten", 2)]
+
+
+def test_backticks_become_code_in_html():
+    html = Finding("crash", "error", None, "`z<b>` is short")._repr_html_()
+    assert "<code>z&lt;b&gt;</code> is short" in html

@@ -216,3 +216,15 @@ def test_a_missing_compiler_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
     with pytest.raises(lab.LabError, match="CXX is set to 'no-such-compiler'"):
         lab.compile(HEAD, "emulator")
+
+
+def test_a_function_that_is_never_defined_is_reported_where_it_is_used():
+    with pytest.raises(lab.CompileError, match=r"absent\(int\) is used but never") as raised:
+        lab.compile("int absent(int);\nint main(int count, char**) {\n  return absent(count);\n}")
+    assert raised.value.findings[0].line == 3
+
+
+def test_a_refusal_follows_the_language(monkeypatch):
+    monkeypatch.setenv("ASCENDC_LAB_LANG", "zh")
+    with pytest.raises(lab.LabError, match="未知的芯片 '310'"):
+        lab.compile("", soc="310")

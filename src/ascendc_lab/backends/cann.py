@@ -55,7 +55,12 @@ class CannBackend:
     def build(self, target: Target) -> Binary:
         bisheng = self.toolkit.program("bisheng")
         if not bisheng:
-            raise LabError(f"The toolkit in {self.toolkit.root} has no bisheng. It needs CANN 9.")
+            raise LabError(
+                localized(
+                    f"The toolkit in {self.toolkit.root} has no bisheng. It needs CANN 9.",
+                    f"{self.toolkit.root} 中没有 bisheng。需要 CANN 9。",
+                )
+            )
         compiler = identify((bisheng,), self.environment())
         texts = {
             f"source{number}.asc": source.for_compiler()
@@ -85,7 +90,12 @@ class CannBackend:
     def run(self, binary: Binary, invocation: Invocation) -> Outcome:
         profiling = invocation.profiling
         if profiling and profiling.timing_only:
-            raise LabError("timing_only=True needs the emulator; a device always computes.")
+            raise LabError(
+                localized(
+                    "timing_only=True needs the emulator; a device always computes.",
+                    "timing_only=True 需要模拟器；设备总是会执行计算。",
+                )
+            )
         command = [str(binary.path), *invocation.arguments]
         environment = {**self.environment(), **invocation.environment}
         profiles = []

@@ -44,7 +44,12 @@ class EmulatorBackend:
     def run(self, binary: Binary, invocation: Invocation) -> Outcome:
         profiling = invocation.profiling
         if profiling and profiling.simulator:
-            raise LabError("simulator=True needs the CANN back end; the emulator gives a model.")
+            raise LabError(
+                localized(
+                    "simulator=True needs the CANN back end; the emulator gives a model.",
+                    "simulator=True 需要 CANN 后端；模拟器给出的是模型估算。",
+                )
+            )
         files = (binary.path, *binary.needs)
         for file in files:
             cache.mark_used(file.parent)

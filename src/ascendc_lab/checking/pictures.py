@@ -101,7 +101,12 @@ def write_map(
     use = next((use for use in summary.arrays if use.name == name), None)
     if use is None:
         names = ", ".join(use.name for use in summary.arrays)
-        raise LabError(f"{summary.kernel} has no array named {name!r}; it has {names}.")
+        raise LabError(
+            localized(
+                f"{summary.kernel} has no array named {name!r}; it has {names}.",
+                f"{summary.kernel} 没有名为 {name!r} 的数组，它有：{names}。",
+            )
+        )
     if wrong is None and expected is not None:
         wrong = _mismatches(array, np.asarray(expected))
     edges = np.linspace(0, array.size, min(array.size, _COLUMNS) + 1).astype(np.int64)
@@ -121,7 +126,12 @@ def write_map(
 
 def _mismatches(array: NDArray[Any], expected: NDArray[Any]) -> NDArray[np.bool_]:
     if expected.size != array.size:
-        raise LabError(f"expected has {expected.size} elements, but the array has {array.size}.")
+        raise LabError(
+            localized(
+                f"expected has {expected.size} elements, but the array has {array.size}.",
+                f"expected 有 {expected.size} 个元素，而数组有 {array.size} 个。",
+            )
+        )
     tolerance = {"float16": 1e-3, "bfloat16": 2**-7, "float32": 1e-4}.get(array.dtype.name, 0.0)
     got, wanted = (values.ravel().astype(np.float64) for values in (array, expected))
     return ~np.isclose(got, wanted, rtol=tolerance, atol=tolerance, equal_nan=True)

@@ -39,8 +39,11 @@ def read_report(text: str, locate: Locate, trace: Trace = lambda _: []) -> Repor
                 report.findings.append(_finding(record, locate, trace))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise LabError(
-                "The emulator's report is damaged; the program probably wrote through a stray "
-                "pointer."
+                localized(
+                    "The emulator's report is damaged; the program probably wrote through a stray "
+                    "pointer.",
+                    "模拟器的报告已损坏，程序很可能通过野指针写了内存。",
+                )
             ) from error
     return report
 

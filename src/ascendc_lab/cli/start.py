@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ascendc_lab.errors import LabError
-from ascendc_lab.language import current_language
+from ascendc_lab.language import current_language, localized
 from ascendc_lab.locations import course_root
 
 _PARTS = ("chapters", "exercises", "kernels", "solutions")
@@ -41,7 +41,10 @@ def run(args: argparse.Namespace) -> int:
     is_here = (chapters / pages[0].name).exists()
     folder = (args.folder or Path("." if is_here else _DEFAULT_FOLDER)).absolute()
     copied = copy_course(folder)
-    print(f"Copied {copied} files to {folder}" if copied else f"The course is in {folder}")
+    if copied:
+        print(localized(f"Copied {copied} files to {folder}", f"已复制 {copied} 个文件到 {folder}"))
+    else:
+        print(localized(f"The course is in {folder}", f"课程位于 {folder}"))
     if args.copy_only:
         return 0
 
@@ -75,5 +78,10 @@ def copy_course(folder: Path) -> int:
             shutil.copyfile(root / name, draft)
             draft.replace(folder / name)
     except OSError as error:
-        raise LabError(f"Could not copy the course to {folder}: {error.strerror}.") from error
+        raise LabError(
+            localized(
+                f"Could not copy the course to {folder}: {error.strerror}.",
+                f"无法把课程复制到 {folder}：{error.strerror}。",
+            )
+        ) from error
     return len(missing)

@@ -36,7 +36,13 @@ def learners_lines(
 
 
 def _look_up(file: Path, addresses: Sequence[int]) -> Iterator[tuple[str, int]]:
-    command = [find_compiler().tool("addr2line"), "--inlines", "-e", str(file), *map(hex, addresses)]
+    command = [
+        find_compiler().tool("addr2line"),
+        "--inlines",
+        "-e",
+        str(file),
+        *map(hex, addresses),
+    ]
     try:
         access = Access("compiler", read=(file,))
         printed = run_child(command, timeout=limits.COMPILE_SECONDS, access=access).stdout
@@ -46,7 +52,5 @@ def _look_up(file: Path, addresses: Sequence[int]) -> Iterator[tuple[str, int]]:
 
 
 def _label(target: Target, locate_loaded: Locate | None, file: str, line: int) -> Label:
-    # A line table puts the build's folder before the name of a source that is only text.
-    names = (source.name for source in target.sources)
-    label = target.locate(next((one for one in names if file.endswith(f"/{one}")), file), line)
+    label = target.locate(target.name_in_line_table(file), line)
     return locate_loaded(file, line) if locate_loaded and not label.code else label

@@ -129,7 +129,8 @@ class Unit:
 
     def _language_flags(self, cube_pass: bool) -> list[str]:
         # Line tables cost no measurable time, and let a crash be reported at its own line.
-        level = ["-O0", "-g"] if self.target.debug else ["-O1", "-g1"]
+        # In DWARF 5, binutils 2.40 takes the wrong file for some lines.
+        level = ["-O0", "-g"] if self.target.debug else ["-O1", "-gdwarf-4", "-g1"]
         flags = [*LANGUAGE_FLAGS, *level, "-DASCENDC_LAB_EMULATOR", f"-I{INCLUDE}"]
         return flags + [CUBE_PASS] * cube_pass
 

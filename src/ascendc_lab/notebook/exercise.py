@@ -67,7 +67,12 @@ def worksheet(
     """
     global _current
     if seed is not None and (type(seed) is not int or seed < 0):
-        raise LabError(f"seed must be None or a whole number from 0 up, not {seed!r}.")
+        raise LabError(
+            localized(
+                f"seed must be None or a whole number from 0 up, not {seed!r}.",
+                f"seed 应为 None 或非负整数，而不是 {seed!r}。",
+            )
+        )
     if language:
         os.environ["ASCENDC_LAB_LANG"] = language
     folders = Catalog([Path(exercises)]).folders if exercises else ()
@@ -83,7 +88,12 @@ def check_answer(exercise_id: str, source: str, file: str | None = None) -> Prog
     """Judges an `--exercise` cell and shows the verdict. Raises unless it passes."""
     exercise = Catalog(_current.folders)[exercise_id]
     if exercise.kind == "quiz":
-        raise LabError(f'{exercise_id} is a quiz. Run lab.quiz("{exercise_id}").')
+        raise LabError(
+            localized(
+                f'{exercise_id} is a quiz. Run lab.quiz("{exercise_id}").',
+                f'{exercise_id} 是测验。请运行 lab.quiz("{exercise_id}")。',
+            )
+        )
     name = answer_file(exercise, file)
     if name is None:
         lines = "".join(f"\n  {magic_line(exercise, one)}" for one in exercise.files)
@@ -114,7 +124,12 @@ def quiz(exercise_id: str, answers: Mapping[int, object] | None = None) -> None:
     """Shows a quiz that marks itself, or marks `answers` and raises unless all are right."""
     exercise = Catalog(_current.folders)[exercise_id]
     if exercise.kind != "quiz":
-        raise LabError(f"{exercise_id} is not a quiz. Answer it in a `%%ascendc --exercise` cell.")
+        raise LabError(
+            localized(
+                f"{exercise_id} is not a quiz. Answer it in a `%%ascendc --exercise` cell.",
+                f"{exercise_id} 不是测验。请在 `%%ascendc --exercise` 单元格中作答。",
+            )
+        )
     if answers is None:
         from ascendc_lab.notebook.quiz_widget import quiz_bundle
 

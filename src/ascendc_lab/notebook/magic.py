@@ -133,4 +133,9 @@ def _save(path: Path, text: str) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
-        raise LabError(f"Could not save {path}: {getattr(error, 'strerror', error)}.") from error
+        raise LabError(
+            localized(
+                f"Could not save {path}: {getattr(error, 'strerror', error)}.",
+                f"无法保存 {path}：{getattr(error, 'strerror', error)}。",
+            )
+        ) from error

@@ -72,8 +72,12 @@ def _array_for(element: Type, value: Any, name: str) -> NDArray[Any]:
         return np.frombuffer(bytearray(value), np.uint8)
     if isinstance(value, Mapping):
         raise LabError(
-            f"`{name}` is a plain pointer, so a dict cannot be laid out for it. Declare it as the "
-            "struct, by value or as `__gm__ Struct*`, or pass an array."
+            localized(
+                f"`{name}` is a plain pointer, so a dict cannot be laid out for it. Declare it "
+                "as the struct, by value or as `__gm__ Struct*`, or pass an array.",
+                f"`{name}` 是普通指针，无法按它排布 dict。请把它声明为结构体（按值或 "
+                "`__gm__ Struct*`），或者传入数组。",
+            )
         )
     if not isinstance(value, np.ndarray) or value.dtype.kind in "OUSMm" or value.dtype.hasobject:
         refuse(name, localized("a NumPy array of numbers", "数值类型的 NumPy 数组"), value)
@@ -85,7 +89,12 @@ def _array_for(element: Type, value: Any, name: str) -> NDArray[Any]:
         )
         raise LabError(pattern.format(name))
     if not value.dtype.isnative:
-        raise LabError(f"`{name}` has swapped bytes. Pass {name}.astype({value.dtype.name!r}).")
+        raise LabError(
+            localized(
+                f"`{name}` has swapped bytes. Pass {name}.astype({value.dtype.name!r}).",
+                f"`{name}` 的字节序相反。请传入 {name}.astype({value.dtype.name!r})。",
+            )
+        )
     # A pointer to bytes, such as GM_ADDR, may stand for any type.
     if isinstance(element, Scalar) and element.dtype not in (np.uint8, value.dtype):
         wanted = localized("an array of {} ({}*)", " {} 数组（{}*）")
@@ -100,13 +109,21 @@ def _buffer_for(array: NDArray[Any], parameter: Parameter, earlier: Sequence[Arg
             if (array.ctypes.data, array.nbytes) == (other.array.ctypes.data, other.array.nbytes):
                 return other
             raise LabError(
-                f"`{other.name}` and `{parameter.name}` overlap in part. Pass the same array for "
-                "both, or a copy for one."
+                localized(
+                    f"`{other.name}` and `{parameter.name}` overlap in part. Pass the same array "
+                    "for both, or a copy for one.",
+                    f"`{other.name}` 与 `{parameter.name}` 部分重叠。"
+                    "请为两者传入同一个数组，或为其中之一传入副本。",
+                )
             )
     total = array.nbytes + sum(other.array.nbytes for other in buffers)
     if total > limits.DEVICE_MEMORY_BYTES:
         raise LabError(
-            f"With `{parameter.name}`, the arrays take {total / limits.GIB:.1f} GiB. "
-            f"One launch may use {limits.DEVICE_MEMORY_BYTES // limits.GIB} GiB."
+            localized(
+                f"With `{parameter.name}`, the arrays take {total / limits.GIB:.1f} GiB. "
+                f"One launch may use {limits.DEVICE_MEMORY_BYTES // limits.GIB} GiB.",
+                f"加上 `{parameter.name}`，数组共占 {total / limits.GIB:.1f} GiB。"
+                f"一次启动最多可用 {limits.DEVICE_MEMORY_BYTES // limits.GIB} GiB。",
+            )
         )
     return Buffer(parameter.name, array, is_untouched(array), parameter.is_system_workspace)

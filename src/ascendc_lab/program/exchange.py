@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascendc_lab.errors import LabError
+from ascendc_lab.language import localized
 from ascendc_lab.program.arguments import Argument, Buffer, buffers_of
 from ascendc_lab.program.types import dtype_code
 
@@ -70,7 +71,12 @@ class Exchange:
                     self._file.write(_bytes_of(argument))
             self._file.flush()
         except OSError as error:
-            raise LabError(f"No room for the launch's arrays: {error.strerror}.") from error
+            raise LabError(
+                localized(
+                    f"No room for the launch's arrays: {error.strerror}.",
+                    f"没有空间存放本次启动的数组：{error.strerror}。",
+                )
+            ) from error
 
     def status(self) -> tuple[bool, int, str]:
         """Whether the host program reached its end; else an ACL error code and its call."""

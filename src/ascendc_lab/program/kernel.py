@@ -46,7 +46,7 @@ class Kernel:
     def specialize(self, *arguments: Any) -> Kernel:
         """Fixes the template arguments: NumPy types, integers, booleans or C++ text."""
         if self._instance.definition.template is None:
-            raise LabError(f"{self.name} is not a template.")
+            raise LabError(localized(f"{self.name} is not a template.", f"{self.name} 不是模板。"))
         spelt = ", ".join(map(spell_in_cpp, arguments))
         return replace(self, _instance=replace(self._instance, template_arguments=spelt))
 
@@ -74,7 +74,12 @@ class Kernel:
         self, blocks: int, values: Sequence[Any], invocation: Invocation
     ) -> tuple[Run, Outcome]:
         if any(parameter.is_pack for parameter in self.parameters):
-            raise LabError(f"{self.name} takes a parameter pack. Launch it from a C++ `main`.")
+            raise LabError(
+                localized(
+                    f"{self.name} takes a parameter pack. Launch it from a C++ `main`.",
+                    f"{self.name} 带有参数包，请在 C++ 的 `main` 中启动它。",
+                )
+            )
         check_count(self.name, self.parameters, values)
         instance = self._instance
         if instance.definition.template is not None and instance.template_arguments is None:
@@ -101,9 +106,15 @@ class Kernel:
         count = next((at for at, one in enumerate(wanted) if one.name not in shown), len(wanted))
         if unknown := [one.name for one in wanted[count:] if not one.is_optional]:
             raise LabError(
-                f"{self.name} is a template, and its arguments do not show {', '.join(unknown)}. "
-                f"Write {self.name}.specialize({', '.join(one.name for one in wanted)})"
-                "[blocks](...), with NumPy types such as np.float16 for the types."
+                localized(
+                    f"{self.name} is a template, and its arguments do not show "
+                    f"{', '.join(unknown)}. Write "
+                    f"{self.name}.specialize({', '.join(one.name for one in wanted)})"
+                    "[blocks](...), with NumPy types such as np.float16 for the types.",
+                    f"{self.name} 是模板，而从实参无法得知 {', '.join(unknown)}。"
+                    f"请写 {self.name}.specialize({', '.join(one.name for one in wanted)})"
+                    "[blocks](...)，类型用 np.float16 等 NumPy 类型表示。",
+                )
             )
         return [shown[one.name] for one in wanted[:count]]
 
@@ -146,4 +157,9 @@ def spell_in_cpp(value: Any) -> str:
     )
     if is_type and (name := c_name(np.dtype(value))):
         return name
-    raise LabError(f"A template argument is a NumPy type, an integer or C++ text, not {value!r}.")
+    raise LabError(
+        localized(
+            f"A template argument is a NumPy type, an integer or C++ text, not {value!r}.",
+            f"模板实参应为 NumPy 类型、整数或 C++ 文本，而不是 {value!r}。",
+        )
+    )

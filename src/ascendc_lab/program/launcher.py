@@ -115,4 +115,9 @@ def _unfinished(outcome: Outcome, finished: bool, error: int, call: str) -> list
 def _check_writable(changed: Sequence[Buffer]) -> None:
     for buffer in changed:
         if not buffer.array.flags.writeable:
-            raise LabError(f"The kernel wrote to `{buffer.name}`, which is read-only. Pass a copy.")
+            raise LabError(
+                localized(
+                    f"The kernel wrote to `{buffer.name}`, which is read-only. Pass a copy.",
+                    f"核函数写入了 `{buffer.name}`，但它是只读的。请传入副本。",
+                )
+            )

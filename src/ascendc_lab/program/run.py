@@ -68,7 +68,12 @@ class Run:
     def summary(self) -> LaunchSummary:
         """The last launch."""
         if not self.launches:
-            raise LabError("Only a kernel that ran on the emulator has a summary and pictures.")
+            raise LabError(
+                localized(
+                    "Only a kernel that ran on the emulator has a summary and pictures.",
+                    "只有在模拟器上运行的核函数才有摘要和图示。",
+                )
+            )
         return self.launches[-1]
 
     def memory_map(self) -> Any:
@@ -82,7 +87,12 @@ class Run:
         from ascendc_lab.checking import pictures
 
         if name not in self.arrays:
-            raise LabError(f"{self.name} has no array {name!r}. It has: {', '.join(self.arrays)}.")
+            raise LabError(
+                localized(
+                    f"{self.name} has no array {name!r}. It has: {', '.join(self.arrays)}.",
+                    f"{self.name} 没有数组 {name!r}，它有：{', '.join(self.arrays)}。",
+                )
+            )
         return pictures.write_map(self.summary, name, self.arrays[name], expected)
 
     def __repr__(self) -> str:

@@ -131,15 +131,23 @@ class Struct:
             raw = bytes(value) if isinstance(value, bytes | bytearray) else value.tobytes()
             if len(raw) == self.size:
                 return raw
-            raise LabError(f"`{name}` is a struct of {self.size} bytes, but was given {len(raw)}.")
+            raise LabError(
+                localized(
+                    f"`{name}` is a struct of {self.size} bytes, but was given {len(raw)}.",
+                    f"`{name}` 是 {self.size} 字节的结构体，但传入了 {len(raw)} 字节。",
+                )
+            )
         wanted = localized("a dict with the fields {}", "含以下字段的 dict：{}")
         refuse(name, wanted.format(", ".join(self.fields)), value)
 
     def _pack_fields(self, values: Mapping[Any, Any], name: str) -> bytes:
         if self._has_hidden_fields():
             raise LabError(
-                f"`{name}` has private fields or bit-fields, which a dict cannot fill. "
-                f"Pass its {self.size} bytes."
+                localized(
+                    f"`{name}` has private fields or bit-fields, which a dict cannot fill. "
+                    f"Pass its {self.size} bytes.",
+                    f"`{name}` 含有私有字段或位域，dict 无法填写。请传入它的 {self.size} 个字节。",
+                )
             )
         for key in values:
             if key not in self.fields:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ascendc_lab import limits
 from ascendc_lab.errors import LabError
+from ascendc_lab.language import localized
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,12 @@ class Source:
     def from_text(text: str, name: str = "kernel.asc", folder: Path | None = None) -> Source:
         _check_size(len(text), name)
         if "\0" in text:
-            raise LabError(f"{name} holds NUL bytes. Is it UTF-16, or not text? Save it as UTF-8.")
+            raise LabError(
+                localized(
+                    f"{name} holds NUL bytes. Is it UTF-16, or not text? Save it as UTF-8.",
+                    f"{name} 含有 NUL 字节，可能是 UTF-16 或不是文本。请另存为 UTF-8。",
+                )
+            )
         return Source(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), name, folder)
 
     @staticmethod
@@ -44,12 +50,16 @@ class Source:
 def read_source_file(path: Path) -> str:
     """Bytes that are not UTF-8, as in a GBK comment, survive a later `write_source_file`."""
     if not path.is_file():
-        raise LabError(f"There is no source file {path}.")
+        raise LabError(localized(f"There is no source file {path}.", f"源文件 {path} 不存在。"))
     try:
         _check_size(path.stat().st_size, path.name)
         return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
     except OSError as error:
-        raise LabError(f"Could not read {path}: {error.strerror}.") from error
+        raise LabError(
+            localized(
+                f"Could not read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。"
+            )
+        ) from error
 
 
 def write_source_file(path: Path, text: str) -> None:
@@ -59,6 +69,10 @@ def write_source_file(path: Path, text: str) -> None:
 def _check_size(size: int, name: str) -> None:
     if size > limits.SOURCE_BYTES:
         raise LabError(
-            f"{name} has {size:,} bytes, and a source may have {limits.SOURCE_BYTES:,}. "
-            "Pass large tables as arrays."
+            localized(
+                f"{name} has {size:,} bytes, and a source may have {limits.SOURCE_BYTES:,}. "
+                "Pass large tables as arrays.",
+                f"{name} 有 {size:,} 字节，而源码最多 {limits.SOURCE_BYTES:,} 字节。"
+                "大的表格请以数组传入。",
+            )
         )

@@ -76,7 +76,12 @@ def _find(chosen: str, path: str) -> Compiler:
         if found := shutil.which(name, path=path):
             return identify((str(Path(found).absolute()), *flags))
     if named:
-        raise LabError(f"CXX is set to {chosen!r}, which was not found. Correct it or unset it.")
+        raise LabError(
+            localized(
+                f"CXX is set to {chosen!r}, which was not found. Correct it or unset it.",
+                f"CXX 被设为 {chosen!r}，但找不到它。请改正或取消该设置。",
+            )
+        )
     headline = localized(
         "No C++ compiler was found. Install g++ or clang++:",
         "未找到 C++ 编译器。请安装 g++ 或 clang++：",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ascendc_lab.errors import CompileError
 from ascendc_lab.findings import Finding, Severity
@@ -25,6 +25,7 @@ _ASSERTION = re.compile(
 )
 _COMPARISON = re.compile(r"(?:due to requirement|reduces to|evaluates to) '\(?(.*?)\)?'")
 _UNDEFINED = re.compile(r"undefined (?:reference to [`']|symbol: )([^'\n]+)")
+_FIRST_USE = re.compile(r"^(?:\S*ld: )?(.+?):(\d+)(?::\(\S+\))?: undefined reference", re.MULTILINE)
 _NOISE = re.compile(r" ?\[with .*\]| \{aka '[^']*'\}| \(aka '[^']*'\)|, emu::Site| \[-[Wf][^]]*\]$")
 _WIDE_PUNCTUATION = re.compile("[\\u2018-\\u201d\\u3000-\\u3011\\uff01-\\uff5e]")
 _INVISIBLE = re.compile("[\\u00a0\\u2000-\\u200f\\u202f\\u2060\\ufeff]")
@@ -58,7 +59,8 @@ def first_error(output: str, target: Target) -> Finding:
     if missing := _UNDEFINED.search(output):
         message = localized("{} is used but never defined", "{} 被使用，但没有定义")
         fix = localized("Define it, or add the file that does.", "请定义它，或加入定义它的文件。")
-        return Finding("compile-error", "error", None, message.format(missing[1]), fix)
+        finding = Finding("compile-error", "error", None, message.format(missing[1]), fix)
+        return _at_first_use(finding, output, target)
     errors = re.findall(r"(?:error: |ld: )(.*)", output)
     return Finding("compile-error", "error", None, _shorten(errors[0] if errors else output))
 
@@ -68,6 +70,15 @@ def warnings_in(output: str, target: Target) -> tuple[Finding, ...]:
     own = (line for line in _parse(output) if line.level == "warning")
     findings = (_finding("warning", one, [], target) for one in own if target.is_learners(one.file))
     return tuple(dict.fromkeys(findings))[:_MOST_WARNINGS]
+
+
+def _at_first_use(finding: Finding, output: str, target: Target) -> Finding:
+    """GNU ld names the line that uses a missing symbol, where there is a line table."""
+    use = _FIRST_USE.search(output)
+    place = use and target.locate(target.name_in_line_table(use[1]), int(use[2]))
+    if not place or not place.code:
+        return finding
+    return replace(finding, file=place.file, line=place.line, labels=(place,))
 
 
 def _parse(output: str) -> list[_Line]:

@@ -48,6 +48,10 @@ class Target:
             **{source.name: source.text for source in self.sources},
         }
 
+    def name_in_line_table(self, file: str) -> str:
+        """A line table puts the build's folder before the name of a source that is only text."""
+        return next((one.name for one in self.sources if file.endswith(f"/{one.name}")), file)
+
     def is_learners(self, file: str) -> bool:
         return self._text_of(file) is not None
 
