@@ -134,6 +134,19 @@ def test_every_saved_file_says_that_it_is_modelled(add, tmp_path):
         (alone,) = lab.read_profiles(tmp_path / name)
         assert alone.source == "modelled"
         assert alone.pipes["aiv_mte2"] == pytest.approx(profile.pipes["aiv_mte2"], rel=0.01)
+    assert alone.soc == profile.soc
+    assert "leaves out the cost of the launch" in str(alone)
+    assert lab.read_profiles(folder / "trace.json")[0].duration_us == profile.duration_us
+
+
+def test_with_unit_flags_the_fixpipe_stalls_until_the_last_mmad_begins(kernels):
+    profile = kernels["unit_flags"][1].profile(np.zeros((128, 128), np.float32), timing_only=True)
+    mmads, fix = (profile.trace.lane("AIC 0", pipe) for pipe in ("M", "FIX"))
+    stall, work = fix
+    assert (stall["wait"], work["wait"]) == (True, False)
+    assert stall["end"] == work["start"] == mmads[-1]["start"]
+    # Huawei's examples note that aic_fixpipe_time includes this wait.
+    assert profile.pipes["aic_fixpipe"] == pytest.approx(work["end"] - stall["start"], abs=1e-5)
 
 
 @pytest.mark.filterwarnings("error")  # such as a glyph that the font lacks

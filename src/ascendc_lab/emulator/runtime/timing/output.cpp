@@ -11,33 +11,18 @@
 namespace emu::timing {
 namespace {
 
-std::string number(double value) {
+std::string real(double value) {
     char text[32];
     std::snprintf(text, sizeof text, "%.17g", value);
     return text;
 }
 
-// Builds the text of a JSON object.
-class Object {
-public:
-    Object& raw(const char* key, const std::string& json) {
-        text_ += (text_.empty() ? "\"" : ",\"") + std::string(key) + "\":" + json;
-        return *this;
-    }
-    Object& text(const char* key, std::string_view value) { return raw(key, json_string(value)); }
-    Object& add(const char* key, double value) { return raw(key, number(value)); }
-    template <typename T>
-    Object& by_pipe(const char* key, const std::array<T, kPipeCount>& values) {
-        std::string list;
-        for (const T value : values) list += (list.empty() ? "" : ",") + number(value);
-        return raw(key, "[" + list + "]");
-    }
-    void append_to(std::string& list) const { list += (list.empty() ? "" : ",\n") + json(); }
-    std::string json() const { return "{" + text_ + "}"; }
-
-private:
-    std::string text_;
-};
+template <typename T>
+std::string by_pipe(const std::array<T, kPipeCount>& values) {
+    JsonList list;
+    for (const T value : values) list.add(real(value));
+    return list.str();
+}
 
 Counters counters_of(const Recording& recording, size_t core, size_t cores) {
     Counters total;
@@ -55,28 +40,41 @@ Counters counters_of(const Recording& recording, size_t core, size_t cores) {
     return total;
 }
 
-Object describe(const CoreTimes& times, const Counters& counters) {
-    Object core;
-    core.add("start", times.start).add("end", times.end).add("blocks", times.blocks);
-    core.by_pipe("busy", times.busy).by_pipe("waiting", times.waiting);
-    core.by_pipe("instructions", counters.instructions);
-    core.by_pipe("gm_read_bytes", counters.gm_read_bytes);
-    core.by_pipe("gm_write_bytes", counters.gm_write_bytes);
-    core.add("operations", counters.operations);
-    core.add("arithmetic_cycles", counters.arithmetic_cycles);
-    core.add("conflict_cycles", counters.conflict_cycles);
-    const Traffic& traffic = times.traffic;
-    core.add("read_hits", traffic.read_hits).add("read_misses", traffic.read_misses);
-    core.add("write_hits", traffic.write_hits).add("write_misses", traffic.write_misses);
-    return core.add("hbm_bytes", traffic.hbm_bytes).add("ragged_bytes", traffic.ragged_bytes);
+std::string describe(const CoreTimes& times, const Counters& counters) {
+    return JsonObject()
+        .raw("start", real(times.start))
+        .raw("end", real(times.end))
+        .raw("busy", by_pipe(times.busy))
+        .raw("waiting", by_pipe(times.waiting))
+        .raw("instructions", by_pipe(counters.instructions))
+        .raw("gm_read_bytes", by_pipe(counters.gm_read_bytes))
+        .raw("gm_write_bytes", by_pipe(counters.gm_write_bytes))
+        .number("operations", counters.operations)
+        .raw("arithmetic_cycles", real(counters.arithmetic_cycles))
+        .raw("conflict_cycles", real(counters.conflict_cycles))
+        .number("read_hits", times.traffic.read_hits)
+        .number("read_misses", times.traffic.read_misses)
+        .number("write_hits", times.traffic.write_hits)
+        .number("write_misses", times.traffic.write_misses)
+        .number("hbm_bytes", times.traffic.hbm_bytes)
+        .number("ragged_bytes", times.traffic.ragged_bytes)
+        .str();
 }
 
-Object describe(const Label& label) {
-    Object line;
-    line.text("op", label.op).text("api", label.api).text("file", label.file);
-    line.add("line", label.line).text("pipe", name_of(label.pipe)).add("count", label.count);
-    line.text("unit", label.unit).add("gm_bytes", label.gm_bytes).add("elements", label.elements);
-    return line.add("cycles", label.cycles).add("conflict_cycles", label.conflict_cycles);
+std::string describe(const Label& label) {
+    return JsonObject()
+        .text("op", label.op)
+        .text("api", label.api)
+        .text("file", label.file)
+        .number("line", label.line)
+        .text("pipe", name_of(label.pipe))
+        .text("unit", label.unit)
+        .number("count", label.count)
+        .number("gm_bytes", label.gm_bytes)
+        .number("elements", label.elements)
+        .raw("cycles", real(label.cycles))
+        .raw("conflict_cycles", real(label.conflict_cycles))
+        .str();
 }
 
 void write_file(const std::string& path, const void* data, size_t bytes) {
@@ -98,23 +96,27 @@ std::string unused_stem(const std::string& folder) {
 
 void write_schedule(const LaunchInfo& launch, const Recording& recording,
                     const Schedule& schedule) {
-    std::string cores, labels;
+    JsonList cores, labels;
     for (size_t core = 0; core < schedule.cores.size(); ++core) {
-        describe(schedule.cores[core], counters_of(recording, core, schedule.cores.size()))
-            .append_to(cores);
+        cores.add(
+            describe(schedule.cores[core], counters_of(recording, core, schedule.cores.size())));
     }
-    for (const Label& label : recording.labels) describe(label).append_to(labels);
-    Object document;
-    document.text("kernel", launch.kernel).text("type", launch.core_type());
-    document.text("soc", soc_name()).add("blocks", launch.blocks);
-    document.add("cube_cores_per_block", launch.cube_cores_per_block);
-    document.add("vector_cores_per_block", launch.vector_cores_per_block);
-    document.add("finished", schedule.finished).add("has_all_events", schedule.has_all_events);
-    document.raw("cores", "[" + cores + "]").raw("labels", "[" + labels + "]");
+    for (const Label& label : recording.labels) labels.add(describe(label));
+    JsonObject document;
+    document.text("kernel", launch.kernel)
+        .text("type", launch.core_type())
+        .text("soc", soc_name())
+        .number("blocks", launch.blocks)
+        .number("cube_cores_per_block", launch.cube_cores_per_block)
+        .number("vector_cores_per_block", launch.vector_cores_per_block)
+        .flag("finished", schedule.finished)
+        .flag("has_all_events", schedule.has_all_events)
+        .raw("cores", cores.str())
+        .raw("labels", labels.str());
 
     const std::string& folder = settings().profile_folder;
     mkdir(folder.c_str(), 0777);
-    const std::string stem = unused_stem(folder), json = document.json();
+    const std::string stem = unused_stem(folder), json = document.str();
     write_file(stem + ".events", schedule.events.data(), schedule.events.size() * sizeof(Event));
     write_file(stem + ".json", json.data(), json.size());
 }

@@ -4,6 +4,8 @@
 namespace emu::timing {
 
 // While this lives, an `await` holds back the end of the pipe's next instruction, not its start.
+// The pipe counts as busy meanwhile, as it does in msProf, but the timeline shows it as stalled
+// until the instruction that it waits for has begun.
 class OverlappedWaits {
 public:
     OverlappedWaits() { active = true; }

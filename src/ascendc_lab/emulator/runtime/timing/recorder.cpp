@@ -87,6 +87,7 @@ public:
         if (signal_cores_.empty() || id < first_signal_) return;
         Step& step = add_sync(core, OverlappedWaits::active ? Kind::AwaitEnd : Kind::Await,
                               pipe == Pipe::All ? Pipe::S : pipe, origin);
+        recording_.has_overlapped_waits |= OverlappedWaits::active;
         step.index = id - first_signal_;
         step.crosses_cores = signal_cores_[step.index] != core.id;
     }

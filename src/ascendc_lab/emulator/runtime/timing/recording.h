@@ -12,6 +12,7 @@
 namespace emu::timing {
 
 struct Step {
+    // AwaitEnd is a wait of overlap.h; Drain is a barrier for all pipes.
     enum class Kind : uint8_t { Work, Transfer, Signal, Await, AwaitEnd, Barrier, Drain };
 
     Kind kind;
@@ -73,7 +74,8 @@ struct Recording {
     uint32_t cores_per_block = 0;
     uint32_t resident_blocks = 0;
     uint64_t signal_count = 0;
-    std::vector<Stream> streams;  // by Core::id
+    bool has_overlapped_waits = false;  // any step of the kind AwaitEnd
+    std::vector<Stream> streams;        // by Core::id
     std::deque<Transfer> transfers;
     std::vector<Label> labels;
 };

@@ -27,6 +27,8 @@ struct PipeState {
     double free = 0;          // when it can start another instruction
     double done = 0;          // when all that it started has finished
     double earliest_end = 0;  // of the next instruction
+    double earliest_bar = 0;  // before this, the next instruction is drawn as stalled
+    double last_bar = 0;      // where the bar of the last instruction starts
     double transfer_start = kNotYet;
     Channel channel;
 
@@ -52,7 +54,8 @@ public:
           cores_(std::min<size_t>(recording.streams.size(),
                                   recording.resident_blocks * recording.cores_per_block)),
           memory_(cores_.size()),
-          signals_(recording.signal_count, kNotYet) {
+          signals_(recording.signal_count, kNotYet),
+          signalled_bars_(recording.has_overlapped_waits ? recording.signal_count : 0) {
         result_.cores.resize(cores_.size());
         choose_cores_to_trace();
     }
@@ -80,7 +83,8 @@ public:
     }
 
 private:
-    using Due = std::pair<double, size_t>;
+    using Due = std::pair<double, size_t>;  // a time, and core * kPipeCount + pipe
+    enum class Bar { Work, Stall };
 
     // A long launch keeps the timeline of its first cores only.
     void choose_cores_to_trace() {
@@ -193,6 +197,7 @@ private:
                 bursts_.emplace(start, id * kPipeCount + static_cast<size_t>(step.pipe));
                 return false;
             case Kind::Signal:
+                if (!signalled_bars_.empty()) signalled_bars_[step.index] = pipe.last_bar;
                 raise(step.index, std::max(start, pipe.done));
                 return true;
             case Kind::Await:
@@ -223,7 +228,9 @@ private:
         }
         const double time = signals_[step.index] + (step.crosses_cores ? cross_core_latency_ : 0);
         if (step.kind == Kind::AwaitEnd) {
-            cores_[id].pipe(step.pipe).earliest_end = time;
+            PipeState& pipe = cores_[id].pipe(step.pipe);
+            pipe.earliest_end = std::max(pipe.earliest_end, time);
+            pipe.earliest_bar = std::max(pipe.earliest_bar, signalled_bars_[step.index]);
         } else {
             wait(id, step.pipe, step.label, start, time);
         }
@@ -256,7 +263,9 @@ private:
         result_.cores[id].busy[static_cast<size_t>(name)] += done - start;
         // Scalar steps are merged across lines, so the recorder has charged their labels.
         if (name != Pipe::S) recording_.labels[label].cycles += done - start;
-        keep({start, done, label, static_cast<uint16_t>(id), name, false});
+        pipe.last_bar = std::clamp(pipe.earliest_bar, start, done);
+        if (start < pipe.last_bar) keep(id, name, label, start, pipe.last_bar, Bar::Stall);
+        keep(id, name, label, pipe.last_bar, done, Bar::Work);
     }
 
     void wait(size_t id, Pipe name, uint32_t label, double start, double until) {
@@ -265,7 +274,7 @@ private:
         start = std::max(start, pipe.done);
         if (until <= start) return;
         result_.cores[id].waiting[static_cast<size_t>(name)] += until - start;
-        keep({start, until, label, static_cast<uint16_t>(id), name, true});
+        keep(id, name, label, start, until, Bar::Stall);
     }
 
     void spend_on_issue(size_t id, double cycles) {
@@ -277,16 +286,17 @@ private:
         result_.cores[id].busy[static_cast<size_t>(Pipe::S)] += cycles;
         if (core.issue_event != SIZE_MAX && result_.events[core.issue_event].end == start) {
             result_.events[core.issue_event].end = scalar.done;
-        } else if (keep({start, scalar.done, kIssueLabel, static_cast<uint16_t>(id), Pipe::S,
-                         false})) {
+        } else if (keep(id, Pipe::S, kIssueLabel, start, scalar.done, Bar::Work)) {
             core.issue_event = result_.events.size() - 1;
         }
     }
 
-    bool keep(const Event& event) {
-        if (!cores_[event.core].keeps_events) return false;
+    // False when the timeline has no room for it.
+    bool keep(size_t id, Pipe pipe, uint32_t label, double start, double end, Bar bar) {
+        if (!cores_[id].keeps_events) return false;
         if (result_.events.size() >= kEventLimit) return result_.has_all_events = false;
-        result_.events.push_back(event);
+        result_.events.push_back(
+            {start, end, label, static_cast<uint16_t>(id), pipe, bar == Bar::Stall});
         return true;
     }
 
@@ -294,6 +304,7 @@ private:
     std::vector<CoreState> cores_;
     MemorySystem memory_;
     std::vector<double> signals_;
+    std::vector<double> signalled_bars_;  // by signal: the last_bar of its pipe
     std::unordered_multimap<uint64_t, size_t> sleepers_;
     std::vector<size_t> awake_;
     std::priority_queue<Due, std::vector<Due>, std::greater<>> bursts_;
