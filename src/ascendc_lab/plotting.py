@@ -54,7 +54,11 @@ _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.color": INK,
     "text.parse_math": False,
+    "text.usetex": False,
     "figure.facecolor": "white",
+    "savefig.facecolor": "white",
+    "savefig.transparent": False,
+    "savefig.bbox": "standard",
     "axes.facecolor": "white",
     "axes.edgecolor": MUTED,
     "axes.labelcolor": INK,
@@ -120,6 +124,7 @@ class LabFigure(Figure):
                 text.set_fontfamily([*text.get_fontfamily(), CJK_FONT])
         super().draw(renderer)
 
+    @styled
     def png(self) -> bytes:
         """The figure with a 256-colour palette, about a third the size of a plain PNG."""
         full, small = io.BytesIO(), io.BytesIO()

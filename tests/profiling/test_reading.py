@@ -2,15 +2,20 @@ import contextlib
 import json
 import os
 import random
+import shutil
 import sys
 from pathlib import Path
 
+import matplotlib.style
+import numpy as np
 import pytest
 
+from ascendc_lab import LabError
 from ascendc_lab.cli import main
-from ascendc_lab.profiling import ProfileError, compare, read_profiles, save_profiles
+from ascendc_lab.profiling import ProfileError, compare, read_profiles, save_profiles, sweep
 from ascendc_lab.profiling.msprof import collect
 
+SAVED = Path(__file__).with_name("saved_format_1")
 BASIC = """\
 Op Name,Op Type,Task Duration(us),Block Dim,Mix Block Dim,Device Id,Pid,Current Freq,Rated Freq,
 scale,vector,21.5,2,NA,0,NA,NA,1800,
@@ -144,10 +149,153 @@ def test_saving_never_replaces_msprofs_own_files(tmp_path):
     assert (tmp_path / "PipeUtilization.csv").read_text() == PIPES
 
 
+def test_other_tools_files_in_the_folder_are_passed_over(tmp_path):
+    (tmp_path / "op_summary_1.csv").write_text(SUMMARY)
+    for name in ("memory_record_1.csv", "operator_memory_1.csv"):
+        (tmp_path / name).write_text("Device_id,Component\n0,GE\n")
+    (tmp_path / "tokenizer.model.json").write_text("{}")
+    assert [profile.name for profile in read_profiles(tmp_path)] == ["first", "second"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("op_summary.csv", SUMMARY.replace("Task Type", "task type"), "op_summary has Task Type,"),
+        ("trace.json", json.dumps(MERGED_TRACE).replace('"ts": 12', '"ts": NaN'), "from nan"),
+        ("trace.json", json.dumps(MERGED_TRACE).replace('"ts": 12', '"t": 12'), "without 'ts'"),
+        ("trace.json", "[]", "not a trace"),
+    ],
+)
+def test_a_refusal_names_the_column_or_the_event(name, text, cause, tmp_path):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(ProfileError, match=cause):
+        read_profiles(tmp_path)
+
+
+@pytest.mark.parametrize(("blocks", "messages"), [(24, []), (4, ["Only 8 of the 48"])])
+def test_a_mix_kernel_in_a_summary_uses_two_vector_cores_a_block(blocks, messages, tmp_path):
+    (tmp_path / "op_summary.csv").write_text(
+        "Op Name,Task Type,Task Duration(us),Block Num,Mix Block Num,"
+        "aiv_time(us),aiv_vec_time(us)\n"
+        f"fused,MIX_AIC,100,{blocks},{2 * blocks},98,90\n"
+    )
+    (profile,) = read_profiles(tmp_path, soc="910B1")
+    assert [one.message[:16] for one in profile.advice if one.kind == "idle-cores"] == messages
+
+
+def test_a_simulators_lines_are_not_drawn_beside_their_own_instructions(tmp_path):
+    (tmp_path / "core0.veccore0_instr_exe.csv").write_text(
+        "instr,pipe,call_count,running_time(us)\nVADD,VECTOR,2,5.0\n"
+    )
+    (tmp_path / "core0.veccore0_code_exe.csv").write_text(
+        "code,call_count,running_time(us)\n/k.cpp:7,2,5.0\n"
+    )
+    rows = read_profiles(tmp_path)[0].lines().axes[0].get_yticklabels()
+    assert [row.get_text().strip() for row in rows] == ["line 7"]
+
+
+def test_saving_copes_with_long_names_negative_cells_and_a_file_in_the_way(tmp_path):
+    table = SUMMARY.replace("first", "算子" * 60).replace("17.5", "-1")
+    (tmp_path / "op_summary.csv").write_text(table, encoding="utf-8")
+    profiles = read_profiles(tmp_path)
+    saved = save_profiles(profiles, tmp_path / "out")
+    assert read_profiles(saved)[0].name == "算子" * 60
+    assert ",-1," in next(saved.glob("*/0/op_summary.csv")).read_text(encoding="utf-8")
+    with pytest.raises(ProfileError, match="Cannot save"):
+        profiles[0].save(tmp_path / "op_summary.csv")
+
+
+def test_the_chip_of_a_saved_profile_is_not_silently_another():
+    (profile,) = read_profiles(SAVED, soc="910B4")
+    assert "is of an Ascend910B1" in str(profile)
+    with pytest.raises(LabError, match="Unknown chip"):
+        read_profiles(SAVED, soc="910Z")
+
+
+def places_in(value):
+    """Each container and key of a JSON value; of a list, only the first item."""
+    keys = value if isinstance(value, dict) else [0] if isinstance(value, list) and value else []
+    for key in list(keys)[:16]:
+        yield value, key
+        yield from places_in(value[key])
+
+
+def test_a_damaged_saved_profile_is_refused_or_works(tmp_path):
+    folder = Path(shutil.copytree(SAVED, tmp_path / "saved"))
+    manifest = folder / "ascendc_lab_profile.json"
+    stored = json.loads(manifest.read_text(encoding="utf-8"))
+    stored["tables"] = {"OpBasicInfo": stored["tables"]["OpBasicInfo"]}
+    refused = 0
+    for holder, key in places_in(stored):
+        original = holder[key]
+        for holder[key] in (None, "?", float("nan"), 0, [], {}):
+            manifest.write_text(json.dumps(stored))
+            try:
+                (profile,) = read_profiles(folder)
+            except ProfileError:
+                refused += 1
+            else:
+                assert profile.source in str(profile)
+                assert profile.trace is None or profile.trace.lane("AIV 0", "V").size
+        holder[key] = original
+    assert refused > 200
+
+
 def test_a_later_format_is_refused(tmp_path):
     (tmp_path / "ascendc_lab_profile.json").write_text('{"format": 99}')
     with pytest.raises(ProfileError, match="later"):
         read_profiles(tmp_path)
+
+
+@pytest.mark.filterwarnings("error")
+def test_odd_names_are_drawn(tmp_path):
+    folder = write_run(tmp_path / os.fsdecode("性能\x1b".encode("gbk")))
+    (folder / "OpBasicInfo.csv").unlink()
+    (profile,) = read_profiles(folder)
+    assert "\ufffd".encode() in str(profile).encode()
+    assert profile.plot().png()
+    profile.name = "_Z3addPh"
+    legend = profile.roofline(operations=1e6, gm_bytes=1e6).axes[0].get_legend()
+    assert legend.get_texts()[-1].get_text().startswith("_Z3addPh")
+    assert "mathjax_ignore" in profile._repr_mimebundle_()["text/html"]
+
+
+def test_a_dark_style_of_the_users_leaves_a_picture_as_it_is(tmp_path):
+    (profile,) = read_profiles(write_run(tmp_path))
+    with matplotlib.style.context(["dark_background", {"text.usetex": True}]):
+        dark = profile.plot().png()
+    assert dark == profile.plot().png()
+
+
+@pytest.mark.parametrize(
+    ("use", "message"),
+    [
+        (lambda profile: profile.timeline(end_us=float("inf")), "end_us must be a finite"),
+        (lambda profile: profile.timeline(start_us="1"), "start_us must be a finite"),
+        (lambda profile: profile.timeline(1.5), "no core 1.5"),
+        (lambda profile: profile.lines(top=None), "how many lines"),
+        (lambda profile: profile.roofline(gm_bytes=float("nan")), "gm_bytes must be a finite"),
+        (lambda profile: sweep(lambda tile: profile, tile=64), r"tile=\[64\]"),
+        (lambda profile: sweep(lambda tile: profile, 64), "Each point is a dict"),
+    ],
+)
+def test_a_wrong_option_is_named(use, message):
+    with pytest.raises(ProfileError, match=message):
+        use(read_profiles(SAVED)[0])
+
+
+def test_numpy_values_serve_as_options():
+    (profile,) = read_profiles(SAVED)
+    assert "AIV 0" in profile.timeline(np.int64(0), end_us=np.float32(2)).texts[0].get_text()
+    assert sweep(lambda dtype: profile, dtype=[np.float16]).best.name == "dtype=float16"
+
+
+def test_a_timeline_that_was_cut_short_says_so():
+    (profile,) = read_profiles(SAVED)
+    profile.trace.is_complete = False  # as when other cores were dropped
+    assert "cut short" not in profile.timeline().texts[0].get_text()
+    profile.trace.events = profile.trace.events[profile.trace.events["end"] < 3]
+    assert "cut short after 2.9" in profile.timeline().texts[0].get_text()
 
 
 def test_a_name_stays_text_in_the_report_and_in_tables(tmp_path, capsys):
@@ -196,6 +344,11 @@ def test_msprof_is_driven_with_a_private_folder(profile_with_stand_in, tmp_path)
     assert (tmp_path / "arguments").read_text() == expected
 
 
+def test_a_device_that_is_not_in_our_list_of_chips_is_profiled(profile_with_stand_in):
+    (profile,) = profile_with_stand_in("works", soc="Ascend910B9")
+    assert (profile.duration_us, profile.soc) == (21.5, None)
+
+
 @pytest.mark.parametrize(
     ("mood", "timeout", "message"),
     [
@@ -210,7 +363,7 @@ def test_msprofs_exit_status_is_not_trusted(profile_with_stand_in, mood, timeout
 
 
 def test_a_profile_saved_in_format_1_opens():
-    (profile,) = read_profiles(Path(__file__).with_name("saved_format_1"))
+    (profile,) = read_profiles(SAVED)
     assert (profile.name, profile.source, profile.blocks) == ("banks", "modelled", 1)
     row = profile.tables["PipeUtilization"][0]
     assert profile.pipes["aiv_vec"] == float(row["aiv_vec_time(us)"])

@@ -57,6 +57,16 @@ class _Kernel:
         return [core for core in self.profile.cores if core.unit == self.unit]
 
     @property
+    def cores_used(self) -> int:
+        blocks = self.profile.blocks or 0
+        # op_summary has no row for each core, but a second block count for a mix kernel.
+        for cells in self.profile.tables.get("op_summary", ()):
+            second = cells.get("Mix Block Num") or cells.get("Mix Block Dim", "")
+            if second.isdecimal() and int(second):
+                return (max if self.unit == "aiv" else min)(blocks, int(second))
+        return max(len(self.cores), blocks)
+
+    @property
     def headroom(self) -> float:
         """The share of the duration that shared memory would allow us to save."""
         return 1 - self.limits.memory_us(self.profile) / self.profile.duration_us
@@ -121,7 +131,7 @@ def _short_kernel(kernel: _Kernel) -> Advice | None:
 
 def _scalar_loop(kernel: _Kernel) -> Advice | None:
     profile = kernel.profile
-    if profile.source == "modelled" and profile.operations:
+    if any(item.instruction for item in profile.operations):  # only the model counts these
         work = [item for item in profile.operations if item.name in ("GetValue", "SetValue")]
         share = min(1.0, kernel.share_of(work))
         count = sum(item.count for item in work)
@@ -199,7 +209,7 @@ def _no_overlap(kernel: _Kernel) -> Advice | None:
         localized(
             f"The pipes take turns: the busiest copy or compute pipe is idle {1 - busiest:.0%} of "
             "the time.",
-            f"各流水在轮流工作：最忙的搬运或计算流水也有 {1 - busiest:.0%} 的时间空闲。",
+            f"各流水线在轮流工作：最忙的搬运或计算流水线也有 {1 - busiest:.0%} 的时间空闲。",
         ),
         fix,
         min(1 - busiest, kernel.headroom),
@@ -208,7 +218,7 @@ def _no_overlap(kernel: _Kernel) -> Advice | None:
 
 def _idle_cores(kernel: _Kernel) -> Advice | None:
     profile, available = kernel.profile, kernel.limits.cores[kernel.unit]
-    used = max(len(kernel.cores), profile.blocks or 0)
+    used = kernel.cores_used
     known = profile.blocks is not None and (profile.soc is not None or used < 20)
     if not known or used >= available * 0.8:
         return None

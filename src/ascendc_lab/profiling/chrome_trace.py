@@ -27,6 +27,7 @@ PIPE_OF_TRACK = {track: pipe for pipe, track in TRACK_OF_PIPE.items()} | {
     "FLOWCTRL": "S",
     "FIXPIPE": "FIX",
 }
+_EVENTS_AT_ONCE = 65536
 _OTHER_TRACKS = {"ALL", "CACHEMISS"}
 _PLACE = re.compile(r"^\s*(.+?):(\d{1,9})(?::\d+)?\s*$", re.MULTILINE)
 _TOOLKIT_FOLDERS = re.compile(r"/(tikcpp|ascendc/include|asc/impl|asc/include|ccec_compiler)/")
@@ -55,11 +56,14 @@ def read_trace(path: Path) -> tuple[list[Bar], dict[str, Any]]:
         document = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise ProfileError(f"{path} is cut short, or is not JSON: {error}.") from None
+    events = document.get("traceEvents") if isinstance(document, dict) else None
     try:
-        bars = list(_bars(document["traceEvents"]))
-        other = dict(document.get("otherData", {}))
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
-        bars = []
+        bars = list(_bars(events)) if isinstance(events, list) else []
+        other = dict(document.get("otherData", {})) if bars else {}
+    except KeyError as error:
+        raise ProfileError(f"{path} has an event without {error}.") from None
+    except (TypeError, ValueError, AttributeError, OverflowError) as error:
+        raise ProfileError(f"{path} has a damaged event: {error}.") from None
     if not bars:
         raise ProfileError(f"{path} is not a trace of a kernel's pipes from msprof op simulator.")
     return bars, other
@@ -88,7 +92,7 @@ def _bars(events: list[dict[str, Any]]) -> Iterator[Bar]:
             event = opened[pid, tid].pop()
         start = float(event["ts"])
         if not (math.isfinite(end) and 0 <= start <= end < 1e18):
-            raise ValueError(end)
+            raise ValueError(f"it runs from {start} to {end} µs")
         # One core's trace has a process for each pipe; a merged one has a process for each core.
         process = names.get((pid, None), str(pid))
         is_one_core = process in PIPE_OF_TRACK or process in _OTHER_TRACKS
@@ -126,16 +130,27 @@ def write_trace(profile: Profile, trace: Trace, path: Path) -> None:
         for operation in profile.operations
         for code in [f"{operation.file}:{operation.line}" if operation.line else ""]
     ]
+    tracks = [
+        [f'"pid":{pid},"tid":{_tid(pid, pipe)}' for pipe in range(len(PIPES))]
+        for pid in range(1, len(trace.cores) + 1)
+    ]
     with path.open("w", encoding="utf-8") as file:
         file.write('{"displayTimeUnit":"ns","profilingType":"op","schemaVersion":2,')
         file.write(f'"otherData":{json.dumps(other)},"traceEvents":{json.dumps(names)[:-1]}')
-        for first in range(0, len(trace.events), 65536):
+        for first in range(0, len(trace.events), _EVENTS_AT_ONCE):
+            events = trace.events[first : first + _EVENTS_AT_ONCE]
+            # Bars that touch must still touch after rounding, or Perfetto nests them.
+            starts, ends = events["start"].round(3), events["end"].round(3)
+            columns = (
+                starts,
+                ends - starts,
+                *(events[key] for key in ("label", "core", "pipe", "wait")),
+            )
             file.writelines(
-                f',\n{heads[label][wait]},"pid":{core + 1},"tid":{_tid(core + 1, pipe)},'
-                f'"ts":{start:.3f},"dur":{round(end, 3) - round(start, 3):.3f}}}'
-                for start, end, label, core, pipe, wait in trace.events[
-                    first : first + 65536
-                ].tolist()
+                f',\n{heads[label][wait]},{tracks[core][pipe]},"ts":{start:.3f},"dur":{length:.3f}}}'
+                for start, length, label, core, pipe, wait in zip(
+                    *(column.tolist() for column in columns), strict=True
+                )
             )
         file.write("]}\n")
 

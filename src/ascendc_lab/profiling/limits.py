@@ -20,8 +20,6 @@ class Limits:
     cores: dict[str, int]  # by unit
     hbm_rate: float
     l2_rate: float
-    l2_bytes: float
-    ub_bytes: float
 
     @classmethod
     def of(cls, profile: Profile) -> Limits:
@@ -33,8 +31,6 @@ class Limits:
             cores={"aic": int(facts["cube_cores"]), "aiv": int(facts["vector_cores"])},
             hbm_rate=facts["timing.hbm.read_gb_s"] * 1000,
             l2_rate=facts["timing.l2.bytes_per_cycle"] * clock,
-            l2_bytes=facts["l2_mib"] * 2**20,
-            ub_bytes=facts["memory.ub_bytes"],
         )
 
     def arithmetic_us(self, unit: str, cycles: float) -> float:

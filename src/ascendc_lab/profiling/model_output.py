@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ascendc_lab.chips import chip_facts
 from ascendc_lab.language import localized
@@ -30,7 +32,7 @@ from ascendc_lab.profiling.records import (
 )
 from ascendc_lab.profiling.tables import Row
 
-SUFFIX = ".model.json"
+FILE_NAME = re.compile(r"launch_\d+\.model\.json")
 START_UP, ISSUE = "start_up", "issue"  # operations of the scalar unit that no line asks for
 
 Values = dict[str, float | str]
@@ -39,9 +41,12 @@ Values = dict[str, float | str]
 def read_model_output(path: Path) -> Profile:
     try:
         launch = json.loads(path.read_text(encoding="utf-8", errors="replace"))
-        events = np.fromfile(path.with_suffix(".events"), dtype=EVENT)
-    except (ValueError, OSError) as error:
+        return _profile(launch, np.fromfile(path.with_suffix(".events"), dtype=EVENT), path.parent)
+    except (ValueError, LookupError, TypeError, OSError) as error:
         raise ProfileError(f"The timing model's output {path} is incomplete: {error}.") from None
+
+
+def _profile(launch: dict[str, Any], events: NDArray[np.void], folder: Path) -> Profile:
     if not launch["finished"]:
         raise ProfileError(
             f"{launch['kernel']} cannot be timed: a block waits for one of a later wave. "
@@ -52,7 +57,7 @@ def read_model_output(path: Path) -> Profile:
     cores = _placed_cores(launch)
     duration = max(core["end"] for core in cores) / clock + facts["timing.launch.overhead_us"]
 
-    profile = profile_of_tables(_tables(launch, cores, clock, duration), path.parent)
+    profile = profile_of_tables(_tables(launch, cores, clock, duration), folder)
     profile.soc, profile.notes = launch["soc"], []
     profile.operations = [_operation(label, clock) for label in launch["labels"]]
     profile.totals = _totals(cores, profile.operations, clock)

@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from ascendc_lab.chips import soc_names
 from ascendc_lab.profiling.profile import Profile
 from ascendc_lab.profiling.reading import read_profiles
 from ascendc_lab.profiling.records import ProfileError
@@ -49,7 +50,8 @@ def collect(
         if status != 0 or _SUCCESS not in log:
             raise ProfileError(f"msprof did not finish profiling. Its output ends:\n{tail}")
         try:
-            profiles = read_profiles(output, soc=soc)
+            # A device may be a chip whose limits we lack.
+            profiles = read_profiles(output, soc=soc if soc in soc_names() else None)
         except ProfileError as error:
             raise ProfileError(
                 f"msprof left no usable profile. {error}\nIts output ends:\n{tail}"

@@ -34,7 +34,7 @@ def profile_of_summary_row(row: Row) -> Profile:
         profile.notes.append(
             localized(
                 "This run recorded shares but no pipe times, as --task-time=l0 does.",
-                "本次采集只有占比，没有各流水的耗时（--task-time=l0 即是如此）。",
+                "本次采集只有占比，没有各流水线的耗时（--task-time=l0 即是如此）。",
             )
         )
     return profile

@@ -16,6 +16,7 @@ from ascendc_lab.profiling.records import (
     Source,
     Totals,
     core_name,
+    name_after,
 )
 from ascendc_lab.profiling.tables import Row
 
@@ -80,7 +81,7 @@ def profile_of_tables(tables: Mapping[str, list[Row]], folder: Path) -> Profile:
     marks = {row.text(SOURCE_COLUMN) for table in tables.values() for row in table}
     source: Source = "modelled" if "modelled" in marks else "measured"
     return Profile(
-        name=(basic and basic.text("Op Name")) or folder.resolve().name,
+        name=(basic and basic.text("Op Name")) or name_after(folder),
         source=source,
         duration_us=duration,
         blocks=int(blocks) if blocks else None,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from numbers import Integral
 from statistics import fmean
 from typing import Any
 
@@ -80,7 +81,7 @@ def pipes(profile: Profile) -> LabFigure:
         else localized("busy share of core time (%)", "忙碌时间占核耗时的比例 (%)")
     )
     total = microseconds(profile.duration_us)
-    subject = localized(f"how busy each pipe is during {total}", f"{total} 内各流水的忙碌程度")
+    subject = localized(f"how busy each pipe is during {total}", f"{total} 内各流水线的忙碌程度")
     add_title(figure, title_of(profile, subject), [profile])
     return figure
 
@@ -137,7 +138,11 @@ def _line_label(profile: Profile, operation: Operation, with_file: bool) -> str:
 @styled
 def lines(profile: Profile, top: int) -> LabFigure:
     """A simulation without line numbers is shown by instruction."""
+    if not isinstance(top, Integral):
+        raise ProfileError(f"top is how many lines to show, not {top!r}.")
     worked = [operation for operation in profile.operations if operation.time_us > 0]
+    # A simulator's table of lines names no pipe, and repeats the time of its instructions.
+    worked = [operation for operation in worked if not operation.pipe] or worked
     _require(
         worked,
         "This profile holds totals only. Source lines come from the emulator or CANN's simulator.",

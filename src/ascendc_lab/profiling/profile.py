@@ -142,7 +142,7 @@ class Profile:
         """Writes msProf's tables and a trace.json for Perfetto. `read_profiles` reads it back."""
         from ascendc_lab.profiling import saving
 
-        return saving.save(self, Path(folder))
+        return saving.save(self, Path(folder).expanduser())
 
     def require_trace(self) -> Trace:
         if self.trace is None or not len(self.trace.events):

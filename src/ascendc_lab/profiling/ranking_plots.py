@@ -50,7 +50,7 @@ def _draw_durations(axes: Any, rows: Sequence[tuple[int, Profile, str]]) -> None
 
 def _add_bottleneck_legend(figure: LabFigure, profiles: Sequence[Profile]) -> None:
     pipes = dict.fromkeys(PIPE_OF_KEY[key] for item in profiles if (key := item.bottleneck))
-    handles = [Patch(color="none", label=localized("busiest pipe:", "最忙的流水："))]
+    handles = [Patch(color="none", label=localized("busiest pipe:", "最忙的流水线："))]
     handles += [Patch(color=pipe_colour(pipe), label=pipe_name(pipe)) for pipe in pipes]
     if pipes:
         figure.legend(handles=handles, loc="outside lower center", ncols=5, fontsize=9)
@@ -86,7 +86,7 @@ def comparison(profiles: Mapping[str, Profile], speedups: Mapping[str, float]) -
     with_unit = len({key[:3] for key in keys}) > 1
     headings = [key_name(key, with_unit).partition(" (")[0].replace(" ", "\n") for key in keys]
     shares.set_xticks(range(len(keys)), headings, fontsize=8)
-    shares.set_xlabel(localized("share of the time that a pipe is busy", "各流水忙碌时间的占比"))
+    shares.set_xlabel(localized("share of the time that a pipe is busy", "各流水线忙碌时间的占比"))
     shares.tick_params(length=0)
     shares.spines[:].set_visible(False)
     _add_bottleneck_legend(figure, every)
@@ -119,11 +119,11 @@ def sweep(result: Sweep) -> LabFigure:
         _draw_durations(axes, rows)
     for place, point in enumerate(points):
         if not point.profile:
-            text = localized("× illegal: ", "× 不合法：") + point.reason
+            text = localized("illegal: ", "不合法：") + point.reason
             axes.text(
                 0.008,
                 place,
-                shortened(text, 90 if text.isascii() or text[2:].isascii() else 56),
+                shortened(f"× {text}", 90 if text.isascii() else 56),  # Chinese is wider
                 transform=axes.get_yaxis_transform(),
                 va="center",
                 color=plotting.RED,

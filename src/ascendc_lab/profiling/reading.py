@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ascendc_lab.chips import resolve_soc
+from ascendc_lab.language import localized
 from ascendc_lab.profiling import model_output, saving
 from ascendc_lab.profiling.op_summary import profile_of_summary_row
 from ascendc_lab.profiling.op_tables import TABLES, profile_of_tables
@@ -26,6 +27,8 @@ _OTHER_TABLES = {
 _TABLE_FILE = re.compile(
     rf"(?:^|_)({'|'.join([*TABLES, *_OTHER_TABLES])})(?![a-z0-9]).*\.csv$", re.IGNORECASE
 )
+# What `msprof --task-memory` writes is not the Memory table.
+_ALLOCATION_FILE = re.compile(r"memory_record|operator_memory")
 _TRACE_FILE = re.compile(r"trace(_\d+)?\.json")
 _EXPECTED = (
     "an OPPROF_* or PROF_* folder, a table such as PipeUtilization.csv or op_summary.csv, "
@@ -49,7 +52,7 @@ class _Launch:
         if kind is None:
             raise ProfileError(
                 f"{path} does not have the columns of a table that describes kernels. "
-                f"Give {_EXPECTED}."
+                + _remedy(path, set(columns))
             )
         if not rows and kind != "code_exe":
             raise ProfileError(f"{path} has column names but no rows.")
@@ -82,7 +85,7 @@ def read_profiles(path: str | os.PathLike[str], *, soc: str | None = None) -> li
 
     msProf's files do not name the chip; `soc` says whose limits the advice should use.
     """
-    given = Path(path).expanduser()
+    given, chip = Path(path).expanduser(), resolve_soc(soc) if soc else None
     try:
         profiles = _read_folder(given) if given.is_dir() else _read_file(given)
     except OSError as error:
@@ -90,23 +93,40 @@ def read_profiles(path: str | os.PathLike[str], *, soc: str | None = None) -> li
     if not profiles:
         raise ProfileError(f"{given} holds no profile. Give {_EXPECTED}.")
     for profile in profiles:
-        profile.soc = profile.soc or (resolve_soc(soc) if soc else None)
+        profile.soc = profile.soc or chip
+        if chip and chip != profile.soc:
+            profile.notes.append(
+                localized(
+                    f"This profile is of an {profile.soc}, so its limits apply, not the {chip}'s.",
+                    f"这份性能数据来自 {profile.soc}，因此使用它的上限，而不是 {chip} 的。",
+                )
+            )
     return profiles
 
 
+def _missing_columns(kind: str, columns: set[str]) -> set[str]:
+    if kind in _OTHER_TABLES:
+        return _OTHER_TABLES[kind] - columns
+    required = {"Task Duration(us)"} if kind == "OpBasicInfo" else {"block_id", "sub_block_id"}
+    return required - columns | (set() if TABLES[kind] & columns else TABLES[kind])
+
+
 def _kind_of(columns: set[str]) -> str | None:
-    for kind, required in _OTHER_TABLES.items():
-        if required <= columns:
-            return kind
-    for kind, telling in TABLES.items():
-        required = {"Task Duration(us)"} if kind == "OpBasicInfo" else {"block_id", "sub_block_id"}
-        if telling & columns and required <= columns:
-            return kind
-    return None
+    kinds = (*_OTHER_TABLES, *TABLES)
+    return next((kind for kind in kinds if not _missing_columns(kind, columns)), None)
+
+
+def _remedy(path: Path, columns: set[str]) -> str:
+    named = _TABLE_FILE.search(path.name)
+    if not named or named[1] not in (*_OTHER_TABLES, *TABLES):
+        return f"Give {_EXPECTED}."
+    missing = ", ".join(sorted(_missing_columns(named[1], columns)))
+    return f"msProf's {named[1]} has {missing}, spelt just so."
 
 
 def _read_file(path: Path) -> list[Profile]:
-    if path.name == saving.MANIFEST:
+    # A saved profile knows more than its trace does.
+    if path.name in (saving.MANIFEST, saving.TRACE) and path.with_name(saving.MANIFEST).exists():
         return [saving.load(path.parent)]
     launch = _Launch()
     launch.add(path)
@@ -144,9 +164,9 @@ def _read_folder(root: Path) -> list[Profile]:
             continue
         owner = folder.parent if CORE_FOLDER.match(folder.name) and folder != root else folder
         for file in sorted(files, key=_natural):
-            if file.startswith((".", "~$")):
+            if file.startswith((".", "~$")) or _ALLOCATION_FILE.match(file):
                 continue
-            if file.endswith(model_output.SUFFIX):
+            if model_output.FILE_NAME.fullmatch(file):
                 found[folder].append(model_output.read_model_output(folder / file))
             elif _TABLE_FILE.search(file) or _TRACE_FILE.fullmatch(file):
                 launches[owner].add(folder / file)

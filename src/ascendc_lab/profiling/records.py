@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
+import os
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from numbers import Real
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
 import numpy as np
@@ -35,6 +38,18 @@ EVENT = np.dtype(
 
 class ProfileError(LabError):
     """A profile could not be read, or lacks what was asked of it."""
+
+
+def require_numbers(**options: object) -> None:
+    """Each option is None or a finite number."""
+    for name, value in options.items():
+        if value is not None and not (isinstance(value, Real) and math.isfinite(value)):
+            raise ProfileError(f"{name} must be a finite number, not {value!r}.")
+
+
+def name_after(folder: Path) -> str:
+    """For files that name no kernel. An unpacked archive's names may not be UTF-8."""
+    return os.fsencode(folder.resolve().name).decode(errors="replace")
 
 
 def pipe_key(unit: str, pipe: str) -> str:

@@ -35,7 +35,7 @@ def report_html(profiles: Sequence[Profile], title: str) -> str:
     kernels = sorted(by_kernel.values(), key=lambda group: -_total(group))
     headings = localized(
         "Kernel|Launches|Median (µs)|Total (µs)|Busiest pipe|Figures",
-        "核函数|启动次数|中位数 (µs)|合计 (µs)|最忙的流水|数据来源",
+        "核函数|启动次数|中位数 (µs)|合计 (µs)|最忙的流水线|数据来源",
     ).split("|")
     parts = [
         f'<!doctype html><html lang="{current_language()}"><meta charset="utf-8">',

@@ -14,7 +14,7 @@ from ascendc_lab.plotting import INK, LabFigure, styled
 from ascendc_lab.profiling.limits import Limits
 from ascendc_lab.profiling.plots import PLAIN_NUMBERS, add_title, title_of
 from ascendc_lab.profiling.profile import Profile
-from ascendc_lab.profiling.records import ProfileError
+from ascendc_lab.profiling.records import ProfileError, require_numbers
 from ascendc_lab.profiling.wording import number, pipe_name, shortened
 
 _HALF_OPERATIONS_A_CYCLE = {"aic": 8192, "aiv": 128}
@@ -31,6 +31,7 @@ class Point:
 
 
 def point_of(profile: Profile, operations: float | None, gm_bytes: float | None) -> Point:
+    require_numbers(operations=operations, gm_bytes=gm_bytes)
     totals, limits = profile.totals, Limits.of(profile)
     uses_cube = profile.pipes.get("aic_cube") or profile.stated_ratios.get("aic_cube")
     unit = "aic" if "aic" in totals.operations or uses_cube else "aiv"
@@ -89,7 +90,9 @@ def draw(
     )
     axes.set_ylabel(localized("billion operations a second (GOP/s)", "每秒十亿次运算 (GOP/s)"))
     axes.grid()
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
+    # Left to itself, a legend skips names that start with _, as mangled ones do.
+    labels = [line.get_label() for line in axes.lines]
+    axes.legend(axes.lines, labels, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
     subject = localized(f"speed under the limits of an {limits.soc}", f"速度与 {limits.soc} 的上限")
     title = title_of(first, subject) if len(profiles) == 1 else f"Roofline: {subject}"
     add_title(figure, title, profiles.values())

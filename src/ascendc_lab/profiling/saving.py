@@ -15,14 +15,15 @@ from pathlib import Path
 import numpy as np
 
 from ascendc_lab.profiling.chrome_trace import write_trace
+from ascendc_lab.profiling.consistency import checked
 from ascendc_lab.profiling.op_tables import TABLES
 from ascendc_lab.profiling.profile import Profile
 from ascendc_lab.profiling.records import EVENT, CoreTime, Operation, ProfileError, Totals, Trace
 from ascendc_lab.profiling.tables import read_text, write_table
 
 FORMAT = 1
-MANIFEST, _EVENTS, _TRACE = "ascendc_lab_profile.json", "ascendc_lab_events.npz", "trace.json"
-_OUR_FILES = (_EVENTS, _TRACE, "op_summary.csv", *(f"{name}.csv" for name in TABLES))
+MANIFEST, _EVENTS, TRACE = "ascendc_lab_profile.json", "ascendc_lab_events.npz", "trace.json"
+_OUR_FILES = (_EVENTS, TRACE, "op_summary.csv", *(f"{name}.csv" for name in TABLES))
 
 
 def save(profile: Profile, folder: Path) -> Path:
@@ -31,15 +32,18 @@ def save(profile: Profile, folder: Path) -> Path:
         for name in _OUR_FILES:
             if (folder / name).exists():
                 raise ProfileError(f"{folder} already holds {name}. Choose another folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    # A failure half-way must not cost the profile that is there.
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".saving") as scratch:
-        _write(profile, Path(scratch))
-        for name in (MANIFEST, *_OUR_FILES):
-            if Path(scratch, name).exists():
-                Path(scratch, name).replace(folder / name)
-            else:
-                (folder / name).unlink(missing_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        # A failure half-way must not cost the profile that is there.
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".saving") as scratch:
+            _write(profile, Path(scratch))
+            for name in (MANIFEST, *_OUR_FILES):
+                if Path(scratch, name).exists():
+                    Path(scratch, name).replace(folder / name)
+                else:
+                    (folder / name).unlink(missing_ok=True)
+    except OSError as error:
+        raise ProfileError(f"Cannot save in the folder {folder}: {error.strerror}.") from None
     return folder
 
 
@@ -50,7 +54,7 @@ def _write(profile: Profile, folder: Path) -> None:
         item.name: getattr(profile, item.name) for item in fields(profile)
     }
     if trace := profile.trace:
-        write_trace(profile, trace, folder / _TRACE)
+        write_trace(profile, trace, folder / TRACE)
         np.savez(folder / _EVENTS, events=trace.events)
         stored["trace"] = {"cores": trace.cores, "is_complete": trace.is_complete}
     (folder / MANIFEST).write_text(json.dumps(stored, default=asdict), encoding="utf-8")
@@ -68,10 +72,11 @@ def load(folder: Path) -> Profile:
         if stored["trace"]:
             with (folder / _EVENTS).open("rb") as file:
                 stored["trace"] = Trace(np.load(file)["events"].astype(EVENT), **stored["trace"])
-        return Profile(**stored)
+        return checked(Profile(**stored))
     except (
         ValueError,
-        KeyError,
+        LookupError,
+        RecursionError,
         TypeError,
         AttributeError,
         OSError,
@@ -86,6 +91,7 @@ def save_profiles(profiles: Sequence[Profile], output: str | os.PathLike[str]) -
     Path(output).mkdir(parents=True, exist_ok=True)
     root = Path(tempfile.mkdtemp(prefix=time.strftime("OPPROF_%Y%m%d%H%M%S_"), dir=output))
     for launch, profile in enumerate(profiles):
-        name = re.sub(r"\W", "_", profile.name)[:100]
+        # The limit on a file's name is in bytes.
+        name = re.sub(r"\W", "_", profile.name).encode()[:100].decode(errors="ignore")
         save(profile, root if len(profiles) == 1 else root / name / str(launch))
     return root

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from ascendc_lab.chips import soc_names
 from ascendc_lab.language import localized
 from ascendc_lab.profiling.chrome_trace import PIPE_OF_TRACK, Bar, place_of, read_trace
 from ascendc_lab.profiling.profile import Profile
@@ -21,6 +23,7 @@ from ascendc_lab.profiling.records import (
     Trace,
     core_name,
     merged,
+    name_after,
     pipe_key,
 )
 from ascendc_lab.profiling.tables import Row
@@ -40,15 +43,15 @@ def profile_of_simulation(
 ) -> Profile:
     # The merged trace repeats the cores' own.
     own = [path for path in traces if CORE_FOLDER.search(path.parent.name)]
-    profile = Profile(name=folder.resolve().name, source="simulated", duration_us=0)
+    profile = Profile(name=name_after(folder), source="simulated", duration_us=0)
     bars: list[Bar] = []
     for path in own or traces:
         found, marks = read_trace(path)
         fallback = _core_of(path.parent.name, (bar.pipe for bar in found))
         names = {core: _core_of(core, ()) if core else fallback for core in {b.core for b in found}}
-        bars += (bar._replace(core=names[bar.core]) for bar in found)
+        bars += (Bar(names[bar.core], *bar[1:]) for bar in found)
         if marks.get("source") == "modelled":
-            profile.source, profile.name = "modelled", str(marks.get("kernel"))
+            _mark_as_modelled(profile, marks)
     if bars:
         _add_trace(profile, bars)
     for path, rows in instruction_tables.items():
@@ -60,6 +63,18 @@ def profile_of_simulation(
         raise ProfileError(f"{folder} holds no simulated instructions.")
     profile.cores.sort(key=lambda core: _core_order(core.name))
     return profile
+
+
+def _mark_as_modelled(profile: Profile, marks: dict[str, Any]) -> None:
+    profile.source, profile.name = "modelled", str(marks.get("kernel"))
+    profile.soc = marks.get("soc") if marks.get("soc") in soc_names() else None
+    profile.notes = [
+        localized(
+            "A trace alone leaves out the cost of the launch, and may hold only part of a long "
+            "run. The folder that it was saved in has the totals.",
+            "单独的 trace 不含启动开销，运行较长时还可能只有一部分。完整的汇总值在保存它的目录里。",
+        )
+    ]
 
 
 def _core_of(text: str, pipes: Iterable[str]) -> str:
@@ -131,7 +146,7 @@ def _add_instruction_table(profile: Profile, name: str, rows: list[Row]) -> None
     note = localized(
         "Some cores have no trace. Their times add up instructions that may have overlapped, and "
         "the duration is an estimate from the busiest pipe.",
-        "部分核没有 trace。其耗时是各指令之和（指令可能重叠），总耗时按最忙的流水估计。",
+        "部分核没有 trace。其耗时是各指令之和（指令可能重叠），总耗时按最忙的流水线估计。",
     )
     if note not in profile.notes:
         profile.notes.append(note)

@@ -17,10 +17,10 @@ def verdict(profile: Profile) -> list[str]:
     sentences = []
     if key := profile.bottleneck:
         name = key_name(key, profile.is_mix)
-        sentences.append(localized(f"The busiest pipe is {name}.", f"最忙的流水是 {name}。"))
+        sentences.append(localized(f"The busiest pipe is {name}.", f"最忙的流水线是 {name}。"))
     else:
         sentences.append(
-            localized("No column gives the time of a pipe.", "没有哪一列给出流水的耗时。")
+            localized("No column gives the time of a pipe.", "没有哪一列给出流水线的耗时。")
         )
     if distance := _distance_from_limit(profile):
         sentences.append(distance)
@@ -65,7 +65,7 @@ def pipe_rows(profile: Profile) -> list[tuple[str, str, float, str]]:
 
 
 def _caption() -> str:
-    return localized("Busy time of each pipe, on the mean core", "各流水的忙碌时间（各核平均）")
+    return localized("Busy time of each pipe, on the mean core", "各流水线的忙碌时间（各核平均）")
 
 
 def as_text(profile: Profile) -> str:
@@ -100,11 +100,12 @@ def as_html(profile: Profile, *, with_pipes: bool = True) -> str:
             '<div style="display:grid;grid-template-columns:max-content minmax(4em,16em) '
             f'max-content;gap:0 .8em;align-items:center">{bars}</div>'
         )
-    if sentences := verdict(profile) + profile.notes:
-        parts.append(f'<div style="margin-top:.4em">{escape(" ".join(sentences))}</div>')
+    sentences = " ".join(verdict(profile) + profile.notes)
+    parts.append(f'<div style="margin-top:.4em">{escape(sentences)}</div>')
     if advice := profile.advice[:_ADVICE_SHOWN]:
         items = "".join(
             f"<li>{escape(item.message)} <b>{escape(item.fix)}</b></li>" for item in advice
         )
         parts.append(f'<ul style="margin:.4em 0 0">{items}</ul>')
-    return f'<div style="max-width:52em;line-height:1.5">{"".join(parts)}</div>'
+    look = 'class="tex2jax_ignore mathjax_ignore" style="max-width:52em;line-height:1.5"'
+    return f"<div {look}>{''.join(parts)}</div>"

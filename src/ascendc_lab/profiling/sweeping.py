@@ -26,7 +26,10 @@ class SweepPoint:
 
     @property
     def name(self) -> str:
-        return ", ".join(f"{key}={value}" for key, value in self.parameters.items())
+        return ", ".join(
+            f"{key}={value.__name__ if isinstance(value, type) else value}"
+            for key, value in self.parameters.items()
+        )
 
     @property
     def reason(self) -> str:
@@ -87,8 +90,11 @@ def sweep(
 
     A point at which it raises a LabError, as when a tile does not fit, is marked as illegal.
     """
+    for name, values in axes.items():
+        if not isinstance(values, Iterable):
+            raise ProfileError(f"Give {name} a list of values, as in {name}=[{values!r}].")
     combinations = [dict(zip(axes, row, strict=True)) for row in itertools.product(*axes.values())]
-    listed = [{}] if points is None else list(points)
+    listed = [{}] if points is None else list(points) if isinstance(points, Iterable) else [points]
     if not all(isinstance(point, Mapping) for point in listed):
         raise ProfileError("Each point is a dict of keywords: sweep(measure, [{'tile': 64}, ...]).")
     grid = [{**point, **combination} for point in listed for combination in combinations]

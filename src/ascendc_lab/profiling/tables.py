@@ -13,6 +13,7 @@ from ascendc_lab.profiling.records import ProfileError
 MAX_FILE_BYTES = 512 * 2**20
 _MISSING = {"", "NA", "N/A", "#N/A"}
 _NUMBER = re.compile(r"\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
+_FORMULA = re.compile(r"^(?![-+][0-9.]+$)[=+@-]")
 _LARGEST = 1e24
 _ORIGINAL = "Use the file as msProf wrote it."
 
@@ -101,4 +102,4 @@ def write_table(path: Path, rows: list[Cells]) -> None:
         writer = csv.writer(file, lineterminator="\n")
         for cells in (rows[0], *(row.values() for row in rows)):
             # The apostrophe keeps a spreadsheet from running a name as a formula.
-            writer.writerow([*(re.sub(r"^[=+@-]", r"'\g<0>", cell) for cell in cells), ""])
+            writer.writerow([*(_FORMULA.sub(r"'\g<0>", cell) for cell in cells), ""])

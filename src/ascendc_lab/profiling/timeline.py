@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,8 +18,8 @@ from ascendc_lab.plotting import INK, MUTED, LabFigure, pipe_colour, styled, tin
 from ascendc_lab.profiling.model_output import START_UP
 from ascendc_lab.profiling.plots import PLAIN_NUMBERS, add_title, operation_name, title_of
 from ascendc_lab.profiling.profile import Profile
-from ascendc_lab.profiling.records import UNIT_PIPES, ProfileError, Trace, merged
-from ascendc_lab.profiling.wording import pipe_name
+from ascendc_lab.profiling.records import UNIT_PIPES, ProfileError, Trace, merged, require_numbers
+from ascendc_lab.profiling.wording import microseconds, pipe_name
 
 _MAX_CORES = 8
 _MAX_BARS = 400  # in a lane; more become a shaded strip
@@ -44,7 +44,7 @@ def _chosen_cores(profile: Profile, cores: int | str | Sequence[int | str] | Non
     if cores is None:
         return sorted({name[:3]: name for name in reversed(names)}.values())
     chosen = []
-    for core in [cores] if isinstance(cores, int | str) else cores:
+    for core in cores if isinstance(cores, Iterable) and not isinstance(cores, str) else [cores]:
         found = [name for name in names if str(core).upper() in (name, name[4:])]
         if not found:
             raise ProfileError(
@@ -73,6 +73,18 @@ def _lanes(trace: Trace, cores: list[str]) -> list[_Lane]:
             if len(work) or pipe == "S":
                 lanes.append(_Lane(core, pipe, work, events[events["wait"]]))
     return lanes
+
+
+def _cut_at(profile: Profile, lanes: list[_Lane]) -> float | None:
+    """Where the events of a long launch stop before one of these cores does."""
+    if profile.require_trace().is_complete:
+        return None
+    cuts = []
+    for core in profile.cores:
+        ends = [lane.work["end"].max(initial=0) for lane in lanes if lane.core == core.name]
+        if ends and max(ends) < 0.999 * (core.time_us or 0):
+            cuts.append(float(max(ends)))
+    return min(cuts, default=None)
 
 
 def _detail_window(lanes: list[_Lane]) -> Window | None:
@@ -106,6 +118,7 @@ def draw(
     start_us: float | None,
     end_us: float | None,
 ) -> LabFigure:
+    require_numbers(start_us=start_us, end_us=end_us)
     chosen = _chosen_cores(profile, cores)
     lanes = _lanes(profile.require_trace(), chosen)
     last = max(float(lane.work["end"].max(initial=1e-3)) for lane in lanes)
@@ -117,6 +130,7 @@ def draw(
                 f"start_us 必须小于 end_us；这些核的工作时间是 0 到 {last:.3f} µs。",
             )
         )
+    kept_us = _cut_at(profile, lanes)
     detail = _detail_window(lanes) if start_us is None and end_us is None else None
     heights = [0.2, 0.38] if detail else [0.38]
     figure, panels = plotting.figure(
@@ -130,18 +144,24 @@ def draw(
     if detail:
         _draw_lanes(whole, profile, lanes, window, labelled=False)
         whole.axvspan(*detail, facecolor="none", edgecolor=INK, linewidth=1.2, zorder=5)
-        whole.set_title(localized("the whole run", "整个过程"), fontsize=9, color=MUTED)
+        title = localized("the whole run", "整个过程")
+        if kept_us:
+            title = localized("all that was kept", "保留下来的部分")
+        whole.set_title(title, fontsize=9, color=MUTED)
         main.set_title(
             localized("the marked part, enlarged", "标记部分的放大图"), fontsize=9, color=MUTED
         )
     _draw_lanes(main, profile, lanes, detail or window, labelled=True)
     main.set_xlabel(localized("time since the launch (µs)", "启动后的时间 (µs)"))
     working = localized("coloured bar: working (L7 is line 7)", "色块：正在工作 (L7 表示第 7 行)")
-    stalled = localized("stalled, waiting for another pipe", "停顿，等待其他流水")
+    stalled = localized("stalled, waiting for another pipe", "停顿，等待其他流水线")
     handles = [Patch(color=plotting.BLUE, label=working), Patch(color=_WAIT_COLOUR, label=stalled)]
     figure.legend(handles=handles, loc="outside lower right", ncols=2, fontsize=9)
     names = ", ".join(chosen)
-    subject = localized(f"the pipes of {names} over time", f"{names} 各流水的时间线")
+    subject = localized(f"the pipes of {names} over time", f"{names} 各流水线的时间线")
+    if kept_us:
+        kept = microseconds(kept_us)
+        subject += localized(f", cut short after {kept}", f"，{kept} 之后未保留")
     add_title(figure, title_of(profile, subject), [profile])
     return figure
 

@@ -7,7 +7,7 @@ from ascendc_lab.profiling.records import PIPE_OF_KEY
 
 
 def number(value: float) -> str:
-    """Three significant digits, and never an exponent."""
+    """Two decimals below 10, one below 100, and never an exponent."""
     if abs(value) >= 99.95:
         return f"{value:,.0f}"
     return f"{value:.1f}" if abs(value) >= 9.995 else f"{value:.2f}"
@@ -59,5 +59,6 @@ def key_name(key: str, with_unit: bool) -> str:
 
 
 def shortened(text: str, limit: int) -> str:
-    text = " ".join(text.split())
+    """On one line, and without the control characters that no font draws."""
+    text = "".join(filter(str.isprintable, " ".join(text.split())))
     return text if len(text) <= limit else text[: limit - 1] + "…"
