@@ -73,14 +73,18 @@ def test_dynamic_inputs_templates_and_in_place_outputs(sum_list):
     total = np.array([100], np.int32)
     run = sum_list.run(xs, total, factor=10)
     assert total[0] == run.outputs["total"][0] == 100 + 10 * sum(np.sum(x) for x in xs)
-    # DT_INT32 in the low 8 bits, then the position of 10 among 1, 2, 3, 10.
-    assert run.tiling.key == 3 | 3 << 8
+    # DT_INT32 in the low 8 bits, then the position of 10 among 1 to 3, 100 to 199, 10.
+    assert run.tiling.key == 3 | 103 << 8
     assert run.tiling.template_arguments == {"T": "int32_t", "FACTOR": "10"}
 
 
 @pytest.mark.parametrize(
     "factor, words",
-    [(7, "FACTOR is 7, but its declaration allows 1, 2, 3, 10"), (2, "T=C_DT_FLOAT, FACTOR=2")],
+    [
+        (7, "FACTOR is 7, but its declaration allows 1, 2, 3, 100, 101,"),
+        (7, "111, 112, ..., 10"),
+        (2, "T=C_DT_FLOAT, FACTOR=2"),
+    ],
 )
 def test_template_values_must_be_declared_and_selected(sum_list, factor, words):
     finding = first_finding(sum_list, [X], X.copy(), factor=factor)
@@ -90,6 +94,8 @@ def test_template_values_must_be_declared_and_selected(sum_list, factor, words):
 
 CALLER = r"""
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include "acl/acl.h"
 #include "aclnn_probe.h"
 
@@ -118,16 +124,23 @@ int main() {
     aclrtMalloc(&workspace, size, ACL_MEM_MALLOC_HUGE_FIRST);
     printf("%d ", aclnnProbe(workspace, size, executor, nullptr));
     printf("%d ", aclnnProbe(workspace, size, executor, nullptr));
+    prepare(x, nullptr);
+    aclSetAclOpExecutorRepeatable(executor);
+    for (int i = 0; i < 2; ++i) printf("%d ", aclnnProbe(workspace, size, executor, nullptr));
+    for (int i = 0; i < 2; ++i) printf("%d ", aclDestroyAclOpExecutor(executor));
+    printf("%.23s ", strstr(aclGetRecentErrMsg(), "aclDestroy"));
+    aclrtSynchronizeStream(nullptr);
     aclrtMemcpy(values, 8, out, 8, ACL_MEMCPY_DEVICE_TO_HOST);
     printf("%g %g", values[0], values[1]);
 }
-""".replace("<cstdio>", "<cstdio>\n#include <cstdlib>")
+"""
+CALLS = "0 161001 0 161002 0 0 0 0 161002 aclDestroyAclOpExecutor 25 3"
 
 
 def test_aclnn_gives_canns_codes(probe):
     with pytest.raises(lab.KernelError) as failure:
         probe.run_caller(CALLER)
-    assert failure.value.stdout == "161001 161002 561002 561003 0 161001 0 161002 25 3"
+    assert failure.value.stdout == f"161001 161002 561002 561003 {CALLS}"
     assert "OP_CHECK_IF" in str(failure.value.findings[0])
 
 
@@ -140,7 +153,7 @@ def test_confined_code_goes_through_the_launcher():
 
     with confined(launcher):
         probe = lab.load_operator(PROBE, name="Probe")
-        assert probe.run_caller(CALLER).stdout == "161001 161002 0 161001 0 161002 25 3"
+        assert probe.run_caller(CALLER).stdout == f"161001 161002 {CALLS}"
     assert roles.count("program") >= 4
 
 
@@ -148,6 +161,8 @@ def test_confined_code_goes_through_the_launcher():
     "file, old, new, kind, words",
     [
         ("op_host", ", ge::FORMAT_ND})", "})", "operator-definition", "x.Format has 3 entries"),
+        ("op_host", "ge::DT_INT32}", "ge::DT_UNDEFINED}", "operator-definition", "DT_UNDEFINED"),
+        ("op_host", "(REQUIRED)", "(VIRTUAL)", "unsupported", "ParamType(VIRTUAL) of x"),
         ("op_host", "context->SetBlockDim(cores)", "context->SetCores()", "compile-error", ""),
         (
             "op_kernel",

@@ -1,5 +1,6 @@
 """One operator, from its JSON to every kind of caller."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from operator_projects import PROJECTS, random_array
 import ascendc_lab as lab
 from ascendc_lab import operators
 from ascendc_lab.cli import main
+from ascendc_lab.operators.framework import interface_digest
+from ascendc_lab.toolchain.cache import cache_folder
 
 WORKED = PROJECTS / "add_custom"
 X, Y = random_array((33, 31), np.float16, 1), random_array((33, 31), np.float16, 2)
@@ -69,17 +72,30 @@ def test_a_caller_gets_its_arguments(folder, tmp_path):
 def test_from_an_installed_package_with_canns_commands(folder, tmp_path):
     shutil.copytree(folder, tmp_path / "op")
     shutil.copy(WORKED / "examples/call_aclnn.cpp", tmp_path)
-    script = """
-    bash op/build.sh
-    op/build_out/custom_opp*.run --install-path="$PWD/opp"
-    rm -r op
+    shell('bash op/build.sh; op/build_out/custom_opp*.run --install-path="$PWD/first"', tmp_path)
+    shutil.rmtree(tmp_path / "op")
+    (tmp_path / "first").rename(tmp_path / "opp")
+    # As on another machine, neither the cache nor the Python that built it is where it was.
+    package = tmp_path / "opp/vendors/customize"
+    cache = os.fsencode(cache_folder())
+    for library in package.glob("op_api/lib/*.so"):
+        library.write_bytes(library.read_bytes().replace(cache, cache[:-1] + b"_"))
+    builder = package / "op_impl/build_kernel.sh"
+    text = builder.read_text().replace("\npython=", "\npython=/gone")
+    builder.write_text(text.replace(interface_digest(), "older"))
+    script = f"""
     source opp/vendors/customize/bin/set_env.bash
     api=opp/vendors/customize/op_api
-    ${CXX:-c++} -std=c++17 call_aclnn.cpp -o caller -I$ASCEND_HOME_PATH/include -I$api/include \\
+    ${{CXX:-c++}} -std=c++17 call_aclnn.cpp -o caller -I$ASCEND_HOME_PATH/include -I$api/include \\
         -L$ASCEND_HOME_PATH/lib64 -L$api/lib -lcust_opapi -lnnopbase -lacl_rt
-    ./caller
+    mkdir bare; ln -s "$(type -P false)" bare/python3
+    PATH="$PWD/bare:$PATH" ./caller 2>&1 || true
+    PATH="{Path(sys.executable).parent}:$PATH" ./caller 2>&1
     """
-    assert "16384 of 16384 sums are right" in shell(script, tmp_path)
+    printed = shell(script, tmp_path)
+    assert "python3 has no ascendc_lab" in printed
+    assert "built by another version" in printed
+    assert "16384 of 16384 sums are right" in printed
 
 
 @needs_cmake
@@ -155,4 +171,5 @@ def test_a_torch_library_source(add, torch):
         torch.ops.routes.copy(ramp, 72)
     assert torch.ops.routes.fill_(ramp, 2.0) is ramp
     assert ramp.equal(torch.full([64], 2.0))
+    assert torch.ops.routes.overwrite_(ramp).equal(torch.full([64], 7.0))
     assert operators.load_torch_library(source, add)

@@ -11,6 +11,7 @@ from ascendc_lab.emulator.libraries import (
     build_object,
     runtime_library,
 )
+from ascendc_lab.toolchain import cache
 
 FRAMEWORK = EMULATOR / "framework"
 # Host code runs for microseconds, so the time to compile it is all that counts.
@@ -20,6 +21,11 @@ HOST_FLAGS = ("-DEMU_OP_HOST", "-O0")
 def framework_library() -> Path:
     sources = sorted(FRAMEWORK.glob("*.cpp"))
     return build_library("ascendc_op", sources, flags=HOST_FLAGS, libraries=[runtime_library()])
+
+
+def interface_digest() -> str:
+    """Changes with the headers through which a package, the runtime and a kernel meet."""
+    return cache.key([cache.file_digest(header) for header in sorted(EMULATOR.rglob("*.h"))])
 
 
 def framework_object(name: str, *flags: str) -> Path:

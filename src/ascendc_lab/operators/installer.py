@@ -14,8 +14,9 @@ from ascendc_lab.backends import Backend
 from ascendc_lab.backends.cann import CannBackend
 from ascendc_lab.errors import CompileError
 from ascendc_lab.operators.cann_route import run_build_script
+from ascendc_lab.operators.framework import framework_library
 from ascendc_lab.operators.host import Host
-from ascendc_lab.operators.package import Package, build_package
+from ascendc_lab.operators.package import LIBRARY, Package, build_package
 from ascendc_lab.operators.project import Project
 from ascendc_lab.operators.rendering import render
 from ascendc_lab.operators.variants import KernelSource, Variant
@@ -37,6 +38,7 @@ def build_installer(
     installed = out / "vendors" / vendor
     shutil.rmtree(installed, ignore_errors=True)
     shutil.copytree(package.folder, installed, ignore=shutil.ignore_patterns(MANIFEST))
+    shutil.copy(framework_library(), (installed / LIBRARY).parent)
     installed.chmod(out.stat().st_mode)
 
     archive = io.BytesIO()

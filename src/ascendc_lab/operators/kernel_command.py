@@ -9,6 +9,8 @@ from pathlib import Path
 
 from ascendc_lab.chips import resolve_soc
 from ascendc_lab.errors import LabError
+from ascendc_lab.language import localized
+from ascendc_lab.operators.framework import interface_digest
 from ascendc_lab.operators.host import Host
 from ascendc_lab.operators.project import Project
 from ascendc_lab.operators.variants import KernelSource, Variant
@@ -25,7 +27,15 @@ def build_requested_kernel(host: Host, request: str) -> Binary:
     return KernelSource(host.project, host.prototype(name), host.tiling_classes).library(variant)
 
 
-def main(sources: str, request: str) -> int:
+def main(sources: str, request: str, interface: str | None = None) -> int:
+    """`interface` is the package's `interface_digest`; the oldest packages give none."""
+    if interface != interface_digest():
+        message = localized(
+            "This operator package was built by another version of ascendc-lab. If the call "
+            "fails, build and install the package again.",
+            "该算子包由另一版本的 ascendc-lab 构建。若调用失败，请重新构建并安装算子包。",
+        )
+        print(message, file=sys.stderr)
     try:
         host = Host(Project.read(Path(sources)), resolve_soc(os.environ.get("ASCENDC_LAB_SOC")))
         print(build_requested_kernel(host, request).path, end="")

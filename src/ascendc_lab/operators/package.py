@@ -14,6 +14,7 @@ from ascendc_lab.emulator.libraries import link_flags
 from ascendc_lab.emulator.programs import compile_unit
 from ascendc_lab.emulator.units import Unit
 from ascendc_lab.operators.cann_route import install_with_cann
+from ascendc_lab.operators.framework import interface_digest
 from ascendc_lab.operators.host import Host
 from ascendc_lab.operators.project import write_texts
 from ascendc_lab.operators.rendering import render
@@ -70,12 +71,14 @@ def build_package(host: Host, backend: Backend, names: Sequence[str]) -> Package
     target = replace(host.library.target, sources=(*host.library.target.sources, layer))
     with explained(target):
         objects = [compile_unit(Unit(source, target)).path for source in target.sources]
-    python = shlex.quote(sys.executable), shlex.quote(str(cache.PACKAGE.parent))
     texts = {
         **{f"op_api/include/{name}": text for name, text in headers.items()},
         **{f"{SOURCES}/{name}": text for name, text in host.project.texts.items()},
         "op_impl/build_kernel.sh": render(
-            "aclnn/build_kernel.sh", python=python[0], path=python[1]
+            "aclnn/build_kernel.sh",
+            python=shlex.quote(sys.executable),
+            path=shlex.quote(str(cache.PACKAGE.parent)),
+            interface=interface_digest(),
         ),
         "bin/set_env.bash": render("aclnn/set_env.bash"),
     }
@@ -86,6 +89,8 @@ def build_package(host: Host, backend: Backend, names: Sequence[str]) -> Package
         (folder / LIBRARY).parent.mkdir()
         # With no soname, a process can load the packages of any number of projects.
         link = ["-shared", *map(str, objects), *link_flags(host.library.needs), *target.link_flags]
+        # An installed copy has the framework beside it, for when the build cache is gone.
+        link += ["-Xlinker", "-rpath", "-Xlinker", "$ORIGIN"]
         compiler.run([*link, "-o", LIBRARY], folder, [*objects, *host.library.needs])
         return []
 

@@ -26,9 +26,10 @@ def draw_tiling(op: str, name: str, array: NDArray[Any], use: ArrayUse) -> plott
     is_matrix = any(rows > 1 and stride == row_bytes for _, _, rows, stride, _ in use.stores)
     figure, axes = (_draw_matrix if is_matrix else _draw_rows)(f"tiling of {op}", array, use)
     cores = len({store[-1] for store in use.stores})
-    pattern = localized("{} {}: cores {}, tiles {}", "{} {}：{} 个核，{} 个分块")
     tiles = f"{len(use.stores):,}{'+' * (len(use.stores) >= _RECORDED_STORES)}"
-    axes.set_title(pattern.format(name, list(array.shape), cores, tiles))
+    english = f": {tiles} tile{'s' * (tiles != '1')} on {cores} core{'s' * (cores != 1)}"
+    share = localized(english, f"：{cores} 个核，共 {tiles} 个分块")
+    axes.set_title(f"{name} {list(array.shape)}{share}")
     return figure
 
 

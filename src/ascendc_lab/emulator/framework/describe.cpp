@@ -13,17 +13,15 @@ using std::to_string;
 
 template <typename Items, typename Describe>
 string list(const Items& items, Describe describe) {
-    string text;
-    for (const auto& item : items) text += (text.empty() ? "" : ",") + describe(item);
-    return "[" + text + "]";
+    JsonList json;
+    for (const auto& item : items) json.add(describe(item));
+    return json.str();
 }
 
 string object(const std::vector<std::pair<const char*, string>>& fields) {
-    string text;
-    for (const auto& [name, value] : fields) {
-        text += (text.empty() ? "" : ",") + json_string(name) + ":" + value;
-    }
-    return "{" + text + "}";
+    JsonObject json;
+    for (const auto& [name, value] : fields) json.raw(name, value);
+    return json.str();
 }
 
 const auto number = [](auto value) { return to_string(value); };
@@ -101,10 +99,13 @@ void note_saved_tiling(const char* name) {
     if (running_node()) running_node()->tiling_type = name;
 }
 
-string describe_tiling_classes() {
+string describe_library() {
     const auto itself = [](const string& text) { return text; };
-    return object({{"fields", list(tiling_classes().fields, itself)},
-                   {"registrations", list(tiling_classes().registrations, itself)}});
+    const string classes =
+        object({{"fields", list(tiling_classes().fields, itself)},
+                {"registrations", list(tiling_classes().registrations, itself)}});
+    return object(
+        {{"operators", list(operator_names(), json_string)}, {"tiling_classes", classes}});
 }
 
 string describe_operator(const Operator& op) {
@@ -149,7 +150,7 @@ string describe_variant(const Node& node, const Combination& combination) {
                    {"key_place", place(node.key_origin)},
                    {"has_system_workspace", truth(node.workspaces[0] >= kSystemWorkspace)},
                    {"workspace_place", place(node.workspace_origin)},
-                   {"arguments", list(node.encoded_keys.at(node.key), argument)}});
+                   {"arguments", list(node.template_arguments(), argument)}});
 }
 
 string describe_outputs(const Node& node) {

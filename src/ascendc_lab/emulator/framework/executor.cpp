@@ -32,6 +32,11 @@ std::map<const aclOpExecutor*, std::unique_ptr<aclOpExecutor>> executors;
     throw Failure{acl::fail(status, "aclnn" + op.name + ": " + reason)};
 }
 
+aclnnStatus refuse_executor(const string& api) {
+    return acl::fail(ACLNN_ERR_PARAM_INVALID,
+                     api + ": an executor serves one call. Call GetWorkspaceSize again.");
+}
+
 int64_t element_count(const aclTensor& tensor) {
     int64_t count = 1;
     for (const int64_t length : tensor.view) count *= length;
@@ -56,8 +61,9 @@ gert::Tensor host_view(const Operator& op, size_t index, const aclTensor& tensor
     const auto invalid = [&](const string& what) {
         refuse(op, ACLNN_ERR_PARAM_INVALID, parameter.name + " " + what);
     };
-    if (ge::GetSizeByDataType(static_cast<ge::DataType>(tensor.type & 31)) < 0 ||
-        tensor.type > 31) {
+    // Only a number within its range may be cast to ge::DataType.
+    const bool in_range = static_cast<unsigned>(tensor.type) <= ge::DT_UNDEFINED;
+    if (!in_range || ge::GetSizeByDataType(static_cast<ge::DataType>(tensor.type)) < 0) {
         invalid("has a type that the operator does not support.");
     }
     if (tensor.view.size() > gert::Shape::kMaxDimNum) invalid("has too many dimensions.");
@@ -117,14 +123,13 @@ AttrValue take_value(const Operator& op, const Attribute& attribute, const Argum
     string given, supported;
     for (size_t index = 0; index < call.tensors.size(); ++index) {
         for (const aclTensor& tensor : call.tensors[index]) {
-            given += (given.empty() ? "" : ", ") + call.op.parameter(index).name + "=" +
-                     type_name(static_cast<ge::DataType>(tensor.type));
+            const auto type = static_cast<ge::DataType>(tensor.type);
+            append_listed(given, call.op.parameter(index).name + "=" + type_name(type));
         }
     }
     for (const Combination& combination : call.op.combinations) {
         string types;
-        for (const auto type : combination.types)
-            types += (types.empty() ? "" : ", ") + type_name(type);
+        for (const auto type : combination.types) append_listed(types, type_name(type));
         supported += " (" + types + ")";
     }
     refuse(call.op, ACLNN_ERR_PARAM_INVALID,
@@ -252,17 +257,14 @@ aclnnStatus prepare_call(const void* library, const char* op_type,
     executors[*executor] = std::move(call);
     return ACLNN_SUCCESS;
 } catch (const Failure& failure) {
-    if (acl::session().last_error == failure.status) return failure.status;
+    if (!failure.is_finding) return failure.status;
     return acl::fail(failure.status, string("aclnn") + op_type + ": the host side failed.");
 }
 
 aclnnStatus execute_call(void* workspace, uint64_t workspace_size, aclOpExecutor* executor,
                          aclrtStream stream) try {
     if (!executor) return acl::fail(ACLNN_ERR_PARAM_NULLPTR, "aclnn: executor is null.");
-    if (!executors.count(executor)) {
-        return acl::fail(ACLNN_ERR_PARAM_INVALID,
-                         "aclnn: an executor serves one call. Call GetWorkspaceSize again.");
-    }
+    if (!executors.count(executor)) return refuse_executor("aclnn");
     if (executor->launch)
         launch(*executor, static_cast<uint8_t*>(workspace), workspace_size, stream);
     if (!executor->repeatable) executors.erase(executor);
@@ -271,14 +273,14 @@ aclnnStatus execute_call(void* workspace, uint64_t workspace_size, aclOpExecutor
     return failure.status;
 }
 
-}  // namespace emu::op
-
-aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
-    if (!emu::op::executors.count(executor)) return ACLNN_ERR_PARAM_INVALID;
+aclnnStatus make_repeatable(aclOpExecutor* executor) {
+    if (!executors.count(executor)) return refuse_executor("aclSetAclOpExecutorRepeatable");
     executor->repeatable = true;
     return ACLNN_SUCCESS;
 }
 
-aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
-    return emu::op::executors.erase(executor) ? ACLNN_SUCCESS : ACLNN_ERR_PARAM_INVALID;
+aclnnStatus destroy_executor(aclOpExecutor* executor) {
+    return executors.erase(executor) ? ACLNN_SUCCESS : refuse_executor("aclDestroyAclOpExecutor");
 }
+
+}  // namespace emu::op

@@ -1,8 +1,6 @@
 // One call of an operator: its arguments, and what its host functions decide.
 #pragma once
 
-#include <optional>
-
 #include "ascendc/host_api/tiling/template_argument.h"
 #include "registry.h"
 
@@ -31,6 +29,12 @@ struct Node {
     void report(Finding& finding) {
         finding.error();
         failed = true;
+    }
+
+    // Those of the chosen key; none if it was not made from template arguments.
+    std::vector<TplArgument> template_arguments() const {
+        const auto found = encoded_keys.find(key);
+        return found == encoded_keys.end() ? std::vector<TplArgument>() : found->second;
     }
 
     std::string name;

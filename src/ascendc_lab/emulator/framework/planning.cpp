@@ -25,7 +25,7 @@ bool matches(const Node& node, const Combination& combination, bool formats_too)
 
 void require_success(Node& node, ge::graphStatus status, const char* function, Site site,
                      int failure) {
-    if (node.failed) throw Failure{failure};
+    if (node.failed) throw Failure{failure, true};
     if (status == ge::GRAPH_SUCCESS) return;
     Finding finding("tiling-failed",
                     say("the {} function of {} did not return GRAPH_SUCCESS", function, node.name));
@@ -51,8 +51,8 @@ void infer_types(const Operator& op, Node& node) {
         std::string types;
         for (size_t index = 0; index < op.outputs.size(); ++index) {
             for (const gert::Tensor& tensor : node.outputs[index]) {
-                types += (types.empty() ? "" : ", ") + op.outputs[index].name + "=" +
-                         type_name(tensor.GetDataType());
+                append_listed(types,
+                              op.outputs[index].name + "=" + type_name(tensor.GetDataType()));
             }
         }
         stop(Finding("operator-definition",
@@ -88,8 +88,8 @@ void follow_shape(const Operator& op, Node& node, size_t index) {
         ACLNN_ERR_INNER_INFERSHAPE_ERROR);
 }
 
-void check_ties(const Node& node, const std::vector<TplArgument>& arguments) {
-    for (const TplArgument& argument : arguments) {
+void check_ties(const Node& node) {
+    for (const TplArgument& argument : node.template_arguments()) {
         if (!argument.tied_to) continue;
         const Tensors& side = argument.tied_to >= EMU_TPL_OUTPUT_BASE ? node.outputs : node.inputs;
         const size_t index = argument.tied_to % EMU_TPL_INPUT_BASE;
@@ -172,7 +172,7 @@ void tile(Node& node) {
                  .fix(say("check its calculation for a negative number or an overflow")),
              ACLNN_ERR_INNER_TILING_ERROR);
     }
-    check_ties(node, node.encoded_keys[node.key]);
+    check_ties(node);
 }
 
 }  // namespace emu::op

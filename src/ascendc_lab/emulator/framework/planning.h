@@ -20,8 +20,8 @@ bool has_work(const Operator& op, const Node& node);
 void tile(Node& node);
 
 // JSON for the Python side.
+std::string describe_library();
 std::string describe_operator(const Operator& op);
-std::string describe_tiling_classes();
 std::string describe_variant(const Node& node, const Combination& combination);
 std::string describe_outputs(const Node& node);
 std::string describe_tiling(const Node& node);

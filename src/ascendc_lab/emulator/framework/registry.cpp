@@ -44,7 +44,7 @@ Origin origin_of(Site site) { return {"", site.file, site.line}; }
 
 void stop(Finding& finding, int status) {
     finding.error();
-    throw Failure{status};
+    throw Failure{status, true};
 }
 
 bool add_operator(const void* library, const ops::OpDef& op_def, Site site) {

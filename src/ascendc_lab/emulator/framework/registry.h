@@ -48,6 +48,7 @@ struct Operator : Definition {
 // Thrown once a finding or ACL's last error says what went wrong.
 struct Failure {
     int status;
+    bool is_finding = false;  // and so not yet ACL's last error
 };
 
 Origin origin_of(Site site);
@@ -65,5 +66,10 @@ const GraphPrototype* find_graph_prototype(const std::string& name);
 Operator resolve(const void* library, const std::string& name);
 
 std::string type_name(ge::DataType type);
+
+// Adds `item` to a list that a message shows, such as "x, y".
+inline void append_listed(std::string& list, const std::string& item) {
+    list += (list.empty() ? "" : ", ") + item;
+}
 
 }  // namespace emu::op

@@ -50,6 +50,21 @@ size_t followed_input(const Operator& op, size_t index) {
            say("give Follow the name of an input that is defined above"));
 }
 
+void check_parameter(const Operator& op, size_t index) {
+    const Parameter& parameter = op.parameter(index);
+    if (!parameter.follows.empty()) followed_input(op, index);
+    if (std::count(parameter.types.begin(), parameter.types.end(), ge::DT_UNDEFINED)) {
+        reject(parameter.site, say("the types of {} include DT_UNDEFINED", parameter.name),
+               say("list only the types that the kernel handles"));
+    }
+    if (parameter.unsupported.empty()) return;
+    stop(Finding("unsupported",
+                 say("{} of {} is not emulated", parameter.unsupported, parameter.name))
+             .at(origin_of(parameter.site))
+             .fix(say("build this operator on a machine with CANN")),
+         ACLNN_ERR_INNER_FIND_KERNEL_ERROR);
+}
+
 // Lists given with DataType and Format pair up by position, so they must be equally long.
 size_t paired_length(const Operator& op) {
     size_t length = 0;
@@ -112,9 +127,8 @@ template <typename Items>
 void compare_names(const Operator& op, const GraphPrototype& prototype, const Items& defined,
                    const std::vector<std::string>& declared) {
     std::string in_definition, in_prototype;
-    for (const auto& item : defined)
-        in_definition += (in_definition.empty() ? "" : ", ") + item.name;
-    for (const auto& name : declared) in_prototype += (in_prototype.empty() ? "" : ", ") + name;
+    for (const auto& item : defined) append_listed(in_definition, item.name);
+    for (const auto& name : declared) append_listed(in_prototype, name);
     if (in_definition == in_prototype) return;
     reject(prototype.site,
            say("REG_OP({}) lists ({}), but the OpDef lists ({})", op.name, in_prototype,
@@ -127,16 +141,7 @@ void compare_names(const Operator& op, const GraphPrototype& prototype, const It
 Operator resolve(const void* library, const std::string& name) {
     Operator op{find_definition(library, name)};
     apply_config(op);
-    for (size_t index = 0; index < op.tensor_count(); ++index) {
-        const Parameter& parameter = op.parameter(index);
-        if (!parameter.follows.empty()) followed_input(op, index);
-        if (parameter.unsupported.empty()) continue;
-        stop(Finding("unsupported",
-                     say("{} of {} is not emulated", parameter.unsupported, parameter.name))
-                 .at(origin_of(parameter.site))
-                 .fix(say("build this operator on a machine with CANN")),
-             ACLNN_ERR_INNER_FIND_KERNEL_ERROR);
-    }
+    for (size_t index = 0; index < op.tensor_count(); ++index) check_parameter(op, index);
     for (const Attribute& attribute : op.attributes) {
         if (attribute.value.kind != AttrKind::Other) continue;
         reject(attribute.site, say("the attribute {} has no type", attribute.name),

@@ -10,7 +10,7 @@ namespace {
 using Values = std::vector<uint64_t>;
 
 constexpr uint64_t kInvalidKey = ~uint64_t{0};
-constexpr size_t kMostValues = 1 << 16;
+constexpr size_t kMostValues = 1 << 16, kMostListed = 16;
 
 bool is_tie(const TplParameter& parameter, uint64_t value) {
     return (parameter.kind == TplKind::Type || parameter.kind == TplKind::Format) &&
@@ -45,6 +45,15 @@ bool allows(const TplParameter& parameter, uint64_t value) {
 std::string spelled(TplKind kind, uint64_t value) {
     return kind == TplKind::Type ? "C_" + type_name(static_cast<ge::DataType>(value % 32))
                                  : std::to_string(value);
+}
+
+// A range may allow thousands of values.
+std::string listed(TplKind kind, const Values& values) {
+    std::string list;
+    for (size_t index = 0; index < std::min(values.size(), kMostListed); ++index) {
+        append_listed(list, spelled(kind, values[index]));
+    }
+    return values.size() > kMostListed ? list + ", ..., " + spelled(kind, values.back()) : list;
 }
 
 uint64_t refuse(Site site, const Text& message, const Text& fix) {
@@ -83,13 +92,9 @@ uint64_t encode_tiling_key(const TplParameters& declared,
         const uint64_t value = chosen[index];
         const Values values = allowed_values(parameter);
         if (!allows(parameter, value)) {
-            std::string list;
-            for (const uint64_t each : values) {
-                list += (list.empty() ? "" : ", ") + spelled(parameter.kind, each);
-            }
             return refuse(site,
                           say("{} is {}, but its declaration allows {}", parameter.name,
-                              spelled(parameter.kind, value), list),
+                              spelled(parameter.kind, value), listed(parameter.kind, values)),
                           say("add the value to ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL"));
         }
         const uint64_t stored =
@@ -108,7 +113,7 @@ uint64_t encode_tiling_key(const TplParameters& declared,
                                       [&](uint64_t each) { return is_tie(parameter, each); });
         arguments.push_back(
             {parameter.name, parameter.kind, value, tie == parameter.values.end() ? 0 : *tie});
-        choice += (index ? ", " : "") + (parameter.name + ("=" + spelled(parameter.kind, value)));
+        append_listed(choice, parameter.name + ("=" + spelled(parameter.kind, value)));
     }
     for (const TplParameters& combination : selected) {
         if (!selects(combination, arguments)) continue;

@@ -2,7 +2,7 @@
 //
 //     probe RESULT LIBRARY list
 //     probe RESULT LIBRARY describe OPERATOR
-//     probe RESULT LIBRARY plan OPERATOR < the arguments, as operators/host.py writes them
+//     probe RESULT LIBRARY plan OPERATOR < the arguments, as operators/arguments.py writes them
 //
 // RESULT receives JSON.
 #include <dlfcn.h>
@@ -11,7 +11,6 @@
 
 #include <cstdlib>
 
-#include "core/json.h"
 #include "planning.h"
 
 namespace {
@@ -94,11 +93,7 @@ std::string plan(const Operator& op) {
 std::string answer(const std::string& command, const char* name) {
     if (command == "describe") return describe_operator(resolve(nullptr, name));
     if (command == "plan") return plan(resolve(nullptr, name));
-    std::string names;
-    for (const auto& each : operator_names()) {
-        names += (names.empty() ? "" : ",") + emu::json_string(each);
-    }
-    return "{\"operators\":[" + names + "],\"tiling_classes\":" + describe_tiling_classes() + "}";
+    return describe_library();
 }
 
 }  // namespace

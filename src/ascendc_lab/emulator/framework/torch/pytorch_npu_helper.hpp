@@ -1,6 +1,7 @@
 // EXEC_NPU_CMD(aclnnAddCustom, x, y, z): both phases of an aclnn call, on CPU tensors.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <memory>
 
@@ -75,12 +76,15 @@ public:
         void* workspace = nullptr;
         if (bytes) check(aclrtMalloc(&workspace, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
         check(execute(keep(workspace, aclrtFree), bytes, executor, nullptr));
-        // Only the operator's definition knows which tensors are outputs.
-        for (const auto& [tensor, copy] : tensors_) {
-            if (memcmp(tensor.contiguous().data_ptr(), copy.data_ptr(), copy.nbytes())) {
-                tensor.copy_(copy);
-            }
-        }
+        // Only the operator's definition knows which tensors are outputs. All are compared before
+        // any is stored, since one tensor may have been passed twice.
+        const auto is_unchanged = [](const auto& pair) {
+            const auto& [tensor, copy] = pair;
+            return memcmp(tensor.contiguous().data_ptr(), copy.data_ptr(), copy.nbytes()) == 0;
+        };
+        tensors_.erase(std::remove_if(tensors_.begin(), tensors_.end(), is_unchanged),
+                       tensors_.end());
+        for (const auto& [tensor, copy] : tensors_) tensor.copy_(copy);
     }
 
 private:

@@ -30,4 +30,7 @@ aclnnStatus prepare_call(const void* library, const char* op_type,
 aclnnStatus execute_call(void* workspace, uint64_t workspace_size, aclOpExecutor* executor,
                          aclrtStream stream);
 
+aclnnStatus make_repeatable(aclOpExecutor* executor);
+aclnnStatus destroy_executor(aclOpExecutor* executor);
+
 }  // namespace emu::op
