@@ -12,7 +12,14 @@ import pytest
 
 from ascendc_lab import LabError
 from ascendc_lab.cli import main
-from ascendc_lab.profiling import ProfileError, compare, read_profiles, save_profiles, sweep
+from ascendc_lab.profiling import (
+    Profile,
+    ProfileError,
+    compare,
+    read_profiles,
+    save_profiles,
+    sweep,
+)
 from ascendc_lab.profiling.msprof import collect
 
 SAVED = Path(__file__).with_name("saved_format_1")
@@ -116,6 +123,12 @@ def test_a_summary_leaves_out_the_unused_cores(tmp_path):
     assert compare({p.name: p for p in profiles}).speedups == {"first": 1, "second": 9 / 7}
     again = read_profiles(save_profiles(profiles[::-1], tmp_path / "out"))
     assert [profile.name for profile in again] == ["second", "first"]
+
+
+def test_a_great_slowdown_is_not_rounded_to_nothing():
+    profiles = {"quick": Profile("k", "measured", 2), "slow": Profile("k", "measured", 1000)}
+    assert "1/500×" in repr(compare(profiles))
+    assert "1/500×" in compare(profiles).plot().axes[0].texts[1].get_text()
 
 
 def test_a_merged_trace_gives_cores_waits_and_lines(tmp_path):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ascendc_lab.profiling.profile import Profile
 from ascendc_lab.profiling.records import ProfileError
-from ascendc_lab.profiling.wording import microseconds
+from ascendc_lab.profiling.wording import microseconds, speedup
 
 if TYPE_CHECKING:
     from ascendc_lab.plotting import LabFigure
@@ -37,9 +37,13 @@ class Comparison:
         return roofline.draw(self.profiles)
 
     def __repr__(self) -> str:
-        width, speedups = max(map(len, self.profiles)), self.speedups
+        width = max(map(len, self.profiles))
+        factors = {
+            name: f"{factor:.2f}×" if factor >= 1 else speedup(factor)
+            for name, factor in self.speedups.items()
+        }
         return "\n".join(
-            f"{name:<{width}}  {microseconds(profile.duration_us):>12}  {speedups[name]:6.2f}×  "
+            f"{name:<{width}}  {microseconds(profile.duration_us):>12}  {factors[name]:>7}  "
             f"{profile.bottleneck or '':<11}  {profile.source}"
             for name, profile in self.profiles.items()
         )

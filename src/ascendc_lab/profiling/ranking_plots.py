@@ -18,10 +18,10 @@ from ascendc_lab.profiling.sweeping import Sweep
 from ascendc_lab.profiling.wording import (
     key_name,
     microseconds,
-    number,
     pipe_name,
     shortened,
     source_word,
+    speedup,
 )
 
 _LOG_SCALE_SPREAD = 60
@@ -67,7 +67,7 @@ def comparison(profiles: Mapping[str, Profile], speedups: Mapping[str, float]) -
         sharey=True,
         width_ratios=[7, max(3, len(keys) * 0.9)],
     )
-    remarks = [f", {number(speedup)}×" for speedup in speedups.values()]
+    remarks = [f", {speedup(factor)}" for factor in speedups.values()]
     _draw_durations(durations, list(zip(range(len(every)), every, ["", *remarks[1:]], strict=True)))
     is_mixed = len({profile.source for profile in every}) > 1
     names = [

@@ -17,6 +17,11 @@ def microseconds(value: float) -> str:
     return f"{number(value)} µs"
 
 
+def speedup(factor: float) -> str:
+    """A great slowdown is a fraction, since it would round to 0.00."""
+    return f"{number(factor)}×" if factor >= 0.01 else f"1/{number(1 / factor)}×"
+
+
 def size(count: float) -> str:
     for unit, scale in (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10)):
         if count >= scale:
