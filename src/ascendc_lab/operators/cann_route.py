@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from ascendc_lab.backends.cann_toolkit import Toolkit
 from ascendc_lab.errors import CompileError, LabError
 from ascendc_lab.findings import Finding
+from ascendc_lab.operators.framework import framework_library
 from ascendc_lab.operators.project import project_files
 from ascendc_lab.toolchain import cache
 from ascendc_lab.toolchain.processes import Access, is_confined, run_child
@@ -63,6 +64,8 @@ def install_with_cann(project: Path, toolkit: Toolkit) -> Path:
         return []
 
     recipe = ["operator installation", toolkit.root, toolkit.version, is_confined(), digests]
+    if toolkit.is_emulated:  # which has no version, though its packages suit one build of it only
+        recipe.append(framework_library())
     return next(cache.cached(recipe, build).folder.glob("vendors/*/op_api")).parent
 
 
