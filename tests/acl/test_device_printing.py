@@ -36,6 +36,10 @@ __global__ __vector__ void dumps(__gm__ float* x, uint32_t count, uint32_t rows)
 }
 #include <cassert>
 __global__ __vector__ void standard() { assert(GetBlockIdx() > 0); }
+__global__ __vector__ void open_line() { printf("hello"); }
+__global__ __vector__ void two_lines() { printf("hello\nagain\n\n"); }
+__global__ __vector__ void unqualified() { printf("%d\n", 1.5f); }
+__global__ __vector__ void many() { printf("%d%d%d%d%d%d%d%d%d", 1, 2, 3, 4, 5, 6, 7, 8, 9); }
 """
 VALUES = np.arange(32, dtype=np.float32)
 
@@ -60,8 +64,16 @@ def test_a_format_that_does_not_suit_its_arguments_is_a_warning(kernels):
 
 def test_printing_costs_scalar_time(kernels):
     assert kernels["asserts"][1].profile(0).duration_us < 5
-    for name in ("formats", "bare"):
-        assert kernels[name][1].profile().pipes["aiv_scalar"] > 10
+    one_call = kernels["formats"][1].profile().pipes["aiv_scalar"]
+    assert one_call > 10
+    for name in ("bare", "open_line", "two_lines"):
+        assert kernels[name][1].profile().pipes["aiv_scalar"] == pytest.approx(one_call, rel=0.1)
+
+
+def test_an_unqualified_printf_knows_its_line(kernels):
+    [finding] = kernels["unqualified"][1]().findings
+    assert "void unqualified" in SOURCE.splitlines()[finding.line - 1]
+    assert kernels["many"][1]().stdout == "123456789"
 
 
 def test_a_failed_assertion_ends_the_launch(kernels):
@@ -108,4 +120,5 @@ def test_a_dump_past_its_buffer_is_reported(kernels):
 
 
 def test_printing_can_be_turned_off():
-    assert lab.compile(SOURCE, defines={"ASCENDC_DUMP": 0}).kernels["formats"][1]().stdout == ""
+    silent = lab.compile(SOURCE, defines={"ASCENDC_DUMP": 0}).kernels
+    assert [silent[name][1]().stdout for name in ("formats", "bare", "many")] == [""] * 3

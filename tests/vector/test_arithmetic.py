@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from vector_bench import (
@@ -92,7 +94,7 @@ WITH_SCALAR = {
     "Muls": (np.multiply, NUMBERS),
     "Maxs": (np.maximum, NUMBERS),
     "Mins": (np.minimum, NUMBERS),
-    "LeakyRelu": (lambda x, slope: np.where(x < 0, x * slope, x), FLOATS),
+    "LeakyRelu": (lambda x, slope: np.where(np.signbit(x), x * slope, x), FLOATS),
 }
 EACH_SCALAR = "for (int i = 0; i < m; ++i) {}(a[i * n], b, c.GetValue(i), n)"
 
@@ -113,15 +115,22 @@ def test_scalar_forms(case, reference):
     assert_same(result, reference(x[None, :], scalars[:, None]))
 
 
+def product(x, y, like):
+    """Exact, unless it overflows the type of `like`."""
+    exact = wide(x) * wide(y)
+    narrow = exact.astype(like.dtype)
+    return np.where(np.isinf(narrow), narrow, exact)
+
+
 @pytest.mark.parametrize(
     ("case", "reference"),
     [
         (bench.case(statement, dst, src, src), reference)
         for statement, reference, mixes in [
-            ("MulAddDst(a, b, c, n)", lambda d, x, y: x * y + d, True),
-            ("Axpy(a, b, c.GetValue(500), n)", lambda d, x, y: x * y[500] + d, True),
-            ("FusedMulAdd(a, b, c, n)", lambda d, x, y: x * d + y, False),
-            ("MulAddRelu(a, b, c, n)", lambda d, x, y: relu(x * d + y), False),
+            ("MulAddDst(a, b, c, n)", lambda d, x, y: product(x, y, d) + d, True),
+            ("Axpy(a, b, c.GetValue(500), n)", lambda d, x, y: product(x, y[500], d) + d, True),
+            ("FusedMulAdd(a, b, c, n)", lambda d, x, y: product(x, d, d) + y, False),
+            ("MulAddRelu(a, b, c, n)", lambda d, x, y: relu(product(x, d, d) + y), False),
         ]
         for dst, src in [("half", "half"), ("float", "float"), ("float", "half")][: 2 + mixes]
     ],
@@ -130,7 +139,37 @@ def test_scalar_forms(case, reference):
 def test_compound(case, reference):
     x, y = operands(case.types[1], COUNT)
     before = random(case.types[0], COUNT, 3)
-    assert_close(case(before, x, y, n=COUNT)[0], reference(wide(before), wide(x), wide(y)))
+    assert_close(case(before, x, y, n=COUNT)[0], reference(before, x, y))
+
+
+saturating_axpy = bench.case(
+    "SetSaturationFlag<SaturationMode::FLOAT>(true); Axpy(a, b, half(65504), n)", "half", "half"
+)
+
+
+def test_a_product_saturates_before_it_is_added():
+    """Rows of the API reference's table of boundary values."""
+    top = 65504
+    totals, terms = [-top, -np.inf, top, top, -top], [top, top, -top, np.nan, np.inf]
+    assert saturating_axpy(totals, terms, n=5)[0].tolist() == [0, -top, 0, top, 0]
+
+
+cancelling = bench.case(
+    "SetDeqScale(half(0.5)); AddDeqRelu(a, b, c, n)", "half", "int32_t", "int32_t"
+)
+
+
+def test_add_deq_relu_adds_as_integers():
+    x, y = 2**30 + np.arange(-4, 12), np.full(16, -(2**30))
+    assert cancelling(np.zeros(16), x, y, n=16)[0].tolist() == (np.maximum(x + y, 0) / 2).tolist()
+
+
+roots = bench.case("for (int i = 0; i < n; ++i) a.SetValue(i, Std::sqrt(a.GetValue(i)))", "int64_t")
+
+
+def test_the_root_of_an_integer_is_exact():
+    x = [0, 1, 8, 9, 3_000_000_000**2 - 1, 3_000_000_000**2, 2**63 - 1]
+    assert roots(x, n=len(x))[0].tolist() == [math.isqrt(value) for value in x]
 
 
 NARROWING = [("half", "float"), ("int8_t", "half"), ("int8_t", "int16_t")]

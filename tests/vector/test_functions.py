@@ -164,3 +164,25 @@ in_place = case_of("Gelu(b, b, n)", "half")
 def test_gelu_in_half_and_in_place():
     x = spread(-60, 60, "half")
     assert_close(in_place(x, x, n=COUNT)[1], gelu(x.astype(np.float64)), atol=1e-3)
+
+
+integer_power = case_of("Power(a, b, c, n); Power(a[2048], b, T(3), n)", "int32_t", 3)
+
+
+def test_power_of_integers():
+    bases, exponents = [-3, -2, -1, 0, 1, 2, 7, 2**20 + 1], [-3, -2, 0, 1, 2, 5, 31, 2**31 - 1]
+    x, y = (grid.ravel().astype(np.int32) for grid in np.meshgrid(bases, exponents))
+    result = integer_power(np.zeros(4096), x, y, n=x.size)[0]
+    wrapped = np.power(x, np.abs(y))
+    assert_same(result[: x.size], np.where((y < 0) & (np.abs(x) != 1), 0, wrapped))
+    assert_same(result[2048 : 2048 + x.size], x**3)
+
+
+rounding_in_place = case_of("Trunc(a, a, n); Round(b, b, n)", "float")
+
+
+def test_trunc_and_round_may_work_in_place():
+    x = random("float", COUNT)
+    truncated, rounded = rounding_in_place(x, x, n=COUNT)
+    assert_same(truncated, np.trunc(x))
+    assert_same(rounded, np.rint(x))

@@ -167,3 +167,21 @@ def test_sorts_descend_and_are_stable(case):
     assert taken.tolist() == np.bincount(lists[:stop], minlength=4).tolist()
     assert_same(merged.view("u4").reshape(-1, 2)[:stop], expected[:stop])
     assert not merged.view("u4")[2 * stop :].any()
+
+
+interpolation = bench.case(
+    "BilinearInterpolation(a, b, c, d, 100, 3, m, 2, 272, 2, e)",
+    *["half", "half", "uint32_t", "half", "uint8_t"],
+)
+
+
+@pytest.mark.parametrize("weighs_each_block", [0, 1])
+def test_bilinear_interpolation(weighs_each_block):
+    blocks, weights = np.rint(random("half", (64, 16))), np.rint(random("half", 48, 1))
+    chosen = np.random.default_rng(0).integers(0, 64, (2, 3, 8))
+    result = interpolation(np.full(600, 7), blocks, chosen * 32, weights, m=weighs_each_block)[0]
+    factors = weights.reshape(2, 3, 8, 1) if weighs_each_block else weights[:6].reshape(2, 3, 1, 1)
+    sums = (blocks[chosen] * factors).sum(1).reshape(2, 128)
+    expected = np.full(600, 7, np.float16)
+    expected[places(2, range(100), 2, 2, 17)] = sums[:, :100]
+    assert_same(result, expected)

@@ -102,6 +102,23 @@ def test_softmax_flash_with_packed_figures(case):
 
 
 @each(
+    f"SoftmaxFlash(a, c, d, a, e, c, d, tmp, tiling, false, {SHAPE});"
+    f"SoftmaxFlash(b, c, d, b, e, c, d, tmp, tiling, true, {SHAPE})",
+    f"least = GetSoftMaxFlashMinTmpSize({HOST_SHAPE}, sizeof(T), true, false);"
+    f"const auto tiling = SoftMaxFlashV2TilingFunc(SoftMaxShapeInfo{SHAPE}, 2, 4, least)",
+    "TTffT",
+)
+@scratches
+def test_the_first_softmax_flash_divides_as_it_goes(case, valid, scratch):
+    x, figures = np.stack([matrix(case, 1), matrix(case, 2)]), blocks(case, 2)
+    _, second, *_, share = case(*x, figures, figures, blocks(case), n=valid, m=scratch)
+    e = np.exp(x[..., :valid])
+    expected = e / e.sum((0, 2), keepdims=True)
+    close(second[:, :valid], expected[1])
+    close(share, expected[0].sum(1, keepdims=True))
+
+
+@each(
     "SoftmaxFlashV3<half, float, false>(a, c, d, e, a, f, c, d, e, tmp, {}, {8,"
     "512, 8, 512, 1, 8, 0.5});"
     "SoftmaxFlashV3<half, float, true>(b, c, d, e, b, f, c, d, e, tmp, {}, {8,"
@@ -185,6 +202,45 @@ def test_normalize(case):
     y, rstd = case(x, mean, mean, variance, x, gamma, beta)[:2]
     close(rstd, (variance + 0.25) ** -0.5)
     close(y, (x - mean) / np.sqrt(variance + 0.25) * gamma + beta)
+
+
+BATCH = f"TensorShape({{{ROWS}, 13, 16}})"
+
+
+@each(
+    "BatchNorm(a, b, c, a, d, e, tmp, T(0.25), tiling)",
+    f"GetBatchNormMaxMinTmpSize({BATCH}, {BATCH}, sizeof(T), false, most, least);"
+    "BatchNormTiling tiling;"
+    f"GetBatchNormNDTilingInfo({BATCH}, {BATCH}, least, sizeof(T), false, tiling)",
+    "TTTTT",
+)
+@pytest.mark.parametrize("scratch", [0, 16384])
+def test_batch_norm(case, scratch):
+    x, (gamma, beta) = matrix(case), matrix(case, 1).T[:2, :, None]
+    y, mean, variance, *_ = case(x, x[0], x[0], gamma, beta, m=scratch)
+    close(y, (x - x.mean(0)) / np.sqrt(x.var(0) + 0.25) * gamma + beta)
+    close(mean, x.mean(0))
+    close(variance, x.var(0))
+
+
+IMAGES = "TensorShape({3, 6, 5, 16})"
+
+
+@each(
+    "GroupNorm(a, b, c, d, e, f, tmp, T(0.25), tiling)",
+    f"GetGroupNormMaxMinTmpSize({IMAGES}, sizeof(T), false, n, most, least);"
+    f"GroupNormTiling tiling; GetGroupNormNDTilingInfo({IMAGES}, 0, sizeof(T), false, n, tiling)",
+    "TTTTTT",
+)
+@pytest.mark.parametrize(("groups", "scratch"), [(1, 0), (2, 16384), (6, 0)])
+def test_group_norm(case, groups, scratch):
+    x = random(case.types[0], (3, groups, 480 // groups)).astype(np.float64)
+    gamma, beta = matrix(case, 1)[:2, :6, None]
+    mean, variance = x.mean(2, keepdims=True), x.var(2, keepdims=True)
+    results = case(x.reshape(3, 6, 80), 0 * mean, 0 * mean, x, gamma, beta, n=groups, m=scratch)
+    close(results[0], ((x - mean) / np.sqrt(variance + 0.25)).reshape(3, 6, 80) * gamma + beta)
+    close(results[1], mean)
+    close(results[2], variance)
 
 
 PADDED = f"TensorShape({{1, {ROWS}, {PITCH}}}), TensorShape({{1, {ROWS}, n}})"
@@ -326,3 +382,16 @@ def test_cumulative_sums(case):
     close(down, x.cumsum(0))
     assert_same(last_along, along[-1])
     assert_same(last_down, down[-1])
+
+
+@each(
+    "ReduceXorSum(a, b, c, tmp, n)",
+    "GetReduceXorSumMaxMinTmpSize(TensorShape({n}), 2, false, most, least)",
+    "TTT",
+    ["int16_t"],
+)
+@pytest.mark.parametrize("shift", [0, 8], ids=["saturated", "in range"])
+def test_reduce_xor_sum(case, shift):
+    x, y = random("int16_t", (2, 1003)) >> shift
+    expected = np.clip((x ^ y).sum(), -32768, 32767)
+    assert case([0, 7], x, y, n=x.size)[0].tolist() == [expected, 7]

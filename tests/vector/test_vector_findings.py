@@ -178,7 +178,11 @@ def test_mistake_and_repair(kind, severity, words, mistake, repair):
         ),
         ("LocalTensor<half> x; Adds(x, x, 1.0f, n)", "dtype-mismatch", "scalar of Adds"),
         ("half x = n; x = x * x", "unsupported-dtype", "scalar unit"),
-        ("LocalTensor<half> x; GroupNorm<half, false>(x, x)", "unsupported", "no GroupNorm"),
+        (
+            "LocalTensor<half> x; SoftMax<half, false, false, true>(x, x, x, x, {})",
+            "unsupported",
+            "NZ",
+        ),
     ],
 )
 def test_refused_at_compile_time(statement, kind, words):

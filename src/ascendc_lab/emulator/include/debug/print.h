@@ -52,10 +52,25 @@ struct Printed {
 
 bool in_kernel();
 
+// printf("text") with no other argument is the C library's, so the runtime must be told to drop it.
+bool mute_library_printf();
+#if !EMU_DUMP_ON
+inline const bool library_printf_is_muted = mute_library_printf();
+#endif
+
 // `arguments` ends with one that is Absent.
 void print(const char* format, const Printed* arguments);
 [[noreturn]] void fail_assertion(const char* condition, const char* format,
                                  const Printed* arguments);
+
+template <typename... Arguments>
+int print_anywhere(Site site, const char* format, Arguments... arguments) {
+    if (!in_kernel()) return fprintf(stdout, format, arguments...);
+    Call call("printf", site);
+    const Printed printed[] = {Printed(arguments)..., {}};
+    if (EMU_DUMP_ON) print(format, printed);
+    return 0;
+}
 
 template <typename... Arguments>
 [[noreturn]] void assertion_failed(Site site, const char* condition, const char* format = "",
@@ -67,19 +82,21 @@ template <typename... Arguments>
 
 }  // namespace emu
 
-// Host and device share this name, and a kernel's arguments may be half.
-template <typename First, typename... Rest>
-int printf(const char* format, First first, Rest... rest) {
-    if (!emu::in_kernel()) return fprintf(stdout, format, first, rest...);
-    if (!EMU_DUMP_ON) return 0;
-    emu::Call call("printf", {{}, "", 0});
-    const emu::Printed printed[] = {emu::Printed(first), emu::Printed(rest)..., {}};
-    emu::print(format, printed);
-    return 0;
+// Host and device share this name, and a kernel's arguments may be half. A parameter pack leaves no
+// room for the caller's line, so it takes only the long calls.
+template <typename A, typename B = emu::Printed, typename C = emu::Printed,
+          typename D = emu::Printed, typename E = emu::Printed, typename F = emu::Printed,
+          typename G = emu::Printed, typename H = emu::Printed>
+int printf(const char* format, A a, B b = {}, C c = {}, D d = {}, E e = {}, F f = {}, G g = {},
+           H h = {}, emu::Site site = {}) {
+    return emu::print_anywhere(site, format, a, b, c, d, e, f, g, h);
+}
+template <typename... Arguments, std::enable_if_t<(sizeof...(Arguments) > 8), int> = 0>
+int printf(const char* format, Arguments... arguments) {
+    return emu::print_anywhere({{}, "", 0}, format, arguments...);
 }
 
-// A parameter pack would leave no room for the caller's line. Being templates, these also give
-// way to ::printf after `using namespace AscendC`.
+// Being templates, these give way to ::printf after `using namespace AscendC`.
 #define EMU_PRINTF(name)                                                                          \
     template <typename = void>                                                                    \
     void name(const char* format, emu::Printed a = {}, emu::Printed b = {}, emu::Printed c = {},  \

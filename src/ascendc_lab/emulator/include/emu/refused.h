@@ -13,16 +13,11 @@ namespace AscendC {
 #define EMU_NOT_EMULATED(Name) EMU_REFUSE(Name, "The emulator has no " #Name ".")
 #define EMU_NOT_ON_A2(Name, advice) EMU_REFUSE(Name, "A2 has no " #Name ". " advice)
 
-EMU_NOT_EMULATED(BatchNorm)
-EMU_NOT_EMULATED(BilinearInterpolation)
 EMU_NOT_EMULATED(CheckLocalMemoryIA)
 EMU_NOT_EMULATED(CreateCubeResGroup)
 EMU_NOT_EMULATED(GetHcclContext)
 EMU_NOT_EMULATED(GetProgramCounter)
 EMU_NOT_EMULATED(GetStoreAtomicConfig)
-EMU_NOT_EMULATED(GroupNorm)
-EMU_NOT_EMULATED(ReduceXorSum)
-EMU_NOT_EMULATED(SoftmaxFlash)
 
 EMU_NOT_ON_A2(Subs, "Use Adds with the negated scalar.")
 EMU_NOT_ON_A2(Divs, "Use Muls with the reciprocal, or Duplicate and Div.")

@@ -99,10 +99,7 @@ EMU_BOTH_FORMS(EMU_CLAMP, ClampMax)
 
 #define EMU_GATE_TYPES(api, T) EMU_TAKES(api, T, EMU_CAST_ADVICE, half, bfloat16_t, float)
 #define EMU_XOR_TYPES(api, T) EMU_TAKES(api, T, EMU_BITS_ADVICE, int16_t, uint16_t)
-#define EMU_POWER_TYPES(api, T)                                           \
-    static_assert(!emu::vec::holds<T, int32_t>,                           \
-                  "[unsupported] The emulator has no Power on int32_t."); \
-    EMU_TAKES(api, T, EMU_CAST_ADVICE, half, float, int32_t)
+#define EMU_POWER_TYPES(api, T) EMU_TAKES(api, T, EMU_CAST_ADVICE, half, float, int32_t)
 #define EMU_OF_TWO(TMP, work, Name, CHECK)                                                       \
     template <typename T, bool isReuseSource = false>                                            \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
@@ -144,7 +141,9 @@ template <typename T, typename U, bool isReuseSource = false>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, U scalar,
           EMU_TMP() emu::hl::Count calCount, emu::Site site = {}) {
     EMU_FLOATS("Axpy", T);
-    EMU_FLOATS("Axpy", U);
+    static_assert(emu::is_one_of<U, half, T>,
+                  "[unsupported-dtype] On A2, Axpy goes only from half to half or float, and float "
+                  "to float.");
     EMU_APPLY(Axpy, src, {&sharedTmpBuffer.raw}, src.raw, dst.raw, scalar);
 }
 

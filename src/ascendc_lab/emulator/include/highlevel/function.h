@@ -15,8 +15,9 @@ enum class Function : uint8_t {
 
 // The APIs that work on the rows of a matrix.
 enum class RowApi : uint8_t {
-    SoftMax, SoftmaxFlashV2, SoftmaxFlashV3, SoftmaxGrad, LayerNorm, LayerNormGrad,
-    LayerNormGradBeta, RmsNorm, DeepNorm, WelfordUpdate, WelfordFinalize, Reduce, CumSum,
+    SoftMax, SoftmaxFlash, SoftmaxFlashV2, SoftmaxFlashV3, SoftmaxGrad,
+    LayerNorm, LayerNormGrad, LayerNormGradBeta, RmsNorm, DeepNorm, BatchNorm, GroupNorm,
+    WelfordUpdate, WelfordFinalize, Reduce, ReduceXorSum, CumSum,
     Quant, Dequant, AntiQuant, Select, Broadcast, TopK
 };
 // clang-format on
@@ -28,6 +29,7 @@ struct Needs {
 };
 
 Needs needs(Function function, uint64_t count, uint32_t type_size);
+// The rows of GroupNorm are the channels of one group.
 Needs needs(RowApi api, uint64_t rows, uint64_t columns, uint32_t type_size);
 
 }  // namespace emu::hl

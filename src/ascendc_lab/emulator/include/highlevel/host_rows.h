@@ -8,18 +8,8 @@ namespace emu::hl {
 
 inline void fill_tiling(SoftMaxTiling& tiling, RowApi api, const ge::Shape& shape,
                         uint32_t type_size, uint32_t scratch_bytes) {
-    const uint32_t rows = row_count(shape), columns = last_length(shape),
-                   per_block = 32 / type_size;
-    if (rows == 0) return;
-    const uint32_t fitting = scratch_bytes / needs(api, shape, type_size).least;
-    const uint32_t split = fitting < 1 ? 1 : fitting < rows ? fitting : rows, tail = rows % split;
-    // clang-format off
-    tiling = {rows, columns, rows * columns,
-              rows, per_block, rows * per_block,
-              split, columns, split * columns,
-              split, per_block, split * per_block,
-              rows / split, tail, tail * columns, tail * per_block};
-    // clang-format on
+    tiling = softmax_tiling(row_count(shape), last_length(shape), type_size,
+                            scratch_bytes / needs(api, shape, type_size).least);
 }
 
 // `shape` is [B, S, H], or [B, S, H, H before padding].
@@ -29,6 +19,14 @@ inline bool fill_tiling(LayerNormTiling& tiling, const ge::Shape& shape,
               static_cast<uint32_t>(shape.GetDim(2)), last_length(original)};
     return shape.GetDimNum() >= 3 && tiling.originalHLength > 0 &&
            tiling.originalHLength <= tiling.hLength;
+}
+
+// The product of the lengths from `first_dim` on.
+inline uint32_t length_from(const ge::Shape& shape, size_t first_dim) {
+    uint32_t length = shape.GetDimNum() > first_dim;
+    for (size_t dim = first_dim; dim < shape.GetDimNum(); ++dim)
+        length *= static_cast<uint32_t>(shape.GetDim(dim));
+    return length;
 }
 
 inline Needs norm_needs(RowApi api, const ge::Shape& shape, uint32_t type_size) {
@@ -55,6 +53,7 @@ namespace AscendC {
 EMU_SOFTMAX_SIZES(SoftMax, SoftMax, bool)
 EMU_SOFTMAX_SIZES(LogSoftMax, SoftMax, bool)
 EMU_SOFTMAX_SIZES(SoftMaxGrad, SoftmaxGrad, bool, bool)
+EMU_SOFTMAX_SIZES(SoftMaxFlash, SoftmaxFlash, bool, bool)
 EMU_SOFTMAX_SIZES(SoftMaxFlashV2, SoftmaxFlashV2, uint32_t, bool, bool = false, bool = false)
 
 inline bool GetSoftMaxFlashV3MaxMinTmpSize(EMU_SHAPE, uint32_t typeSize, uint32_t, EMU_LIMITS, bool,
@@ -75,6 +74,10 @@ inline void LogSoftMaxTilingFunc(EMU_SHAPE, uint32_t typeSize, uint32_t scratchB
 inline void SoftMaxGradTilingFunc(EMU_SHAPE, uint32_t typeSize, uint32_t scratchBytes,
                                   SoftMaxTiling& tiling, bool = false) {
     EMU_FILL(SoftmaxGrad);
+}
+inline void SoftMaxFlashTilingFunc(EMU_SHAPE, uint32_t typeSize, uint32_t scratchBytes,
+                                   SoftMaxTiling& tiling, bool = false) {
+    EMU_FILL(SoftmaxFlash);
 }
 inline void SoftMaxFlashV2TilingFunc(EMU_SHAPE, uint32_t typeSize, uint32_t, uint32_t scratchBytes,
                                      SoftMaxTiling& tiling, bool, bool = false, bool = false) {
@@ -126,7 +129,9 @@ inline bool GetRmsNormMaxMinTmpSize(EMU_SHAPE, uint32_t typeSize, EMU_LIMITS, bo
 }
 inline bool GetRmsNormTilingInfo(EMU_SHAPE, const TensorShape& original, uint32_t scratchBytes,
                                  uint32_t typeSize, RmsNormTiling& tiling, bool = false) {
-    return emu::hl::fill_tiling(tiling, shape, original) &&
+    const bool is_valid = emu::hl::fill_tiling(tiling, shape, original);
+    tiling.reciprocalOfHLength = is_valid ? 1.0f / static_cast<float>(tiling.originalHLength) : 0;
+    return is_valid &&
            scratchBytes >= emu::hl::norm_needs(emu::hl::RowApi::RmsNorm, shape, typeSize).least;
 }
 inline bool GetDeepNormMaxMinTmpSize(EMU_SHAPE, uint32_t typeSize, bool, bool, EMU_LIMITS) {
@@ -138,8 +143,37 @@ inline bool GetDeepNormTilingInfo(EMU_SHAPE, const TensorShape& original, uint32
            scratchBytes >= emu::hl::norm_needs(emu::hl::RowApi::DeepNorm, shape, typeSize).least;
 }
 
+inline bool GetBatchNormMaxMinTmpSize(EMU_SHAPE, const TensorShape& original, uint32_t typeSize,
+                                      bool, EMU_LIMITS, bool = false) {
+    return emu::hl::tell(emu::hl::needs(emu::hl::RowApi::BatchNorm, original.GetDim(0),
+                                        emu::hl::length_from(shape, 1), typeSize),
+                         maxValue, minValue);
+}
+inline bool GetBatchNormNDTilingInfo(EMU_SHAPE, const TensorShape& original, uint32_t scratchBytes,
+                                     uint32_t typeSize, bool, BatchNormTiling& tiling,
+                                     bool = false) {
+    tiling = {static_cast<uint32_t>(original.GetDim(0)), emu::hl::length_from(shape, 1)};
+    uint32_t most = 0, least = 0;
+    GetBatchNormMaxMinTmpSize(shape, original, typeSize, false, most, least);
+    return tiling.meanVarSize * typeSize % 32 == 0 && scratchBytes >= least;
+}
+inline void GetGroupNormNDTilingInfo(EMU_SHAPE, uint32_t, uint32_t, bool, uint32_t groupNum,
+                                     GroupNormTiling& tiling) {
+    const auto channels = static_cast<uint32_t>(shape.GetDim(1));
+    tiling = {static_cast<uint32_t>(shape.GetDim(0)), channels, emu::hl::length_from(shape, 2),
+              groupNum, groupNum ? channels / groupNum : 0};
+}
+inline bool GetGroupNormMaxMinTmpSize(EMU_SHAPE, uint32_t typeSize, bool, uint32_t groupNum,
+                                      EMU_LIMITS) {
+    GroupNormTiling tiling;
+    GetGroupNormNDTilingInfo(shape, 0, typeSize, false, groupNum, tiling);
+    return emu::hl::tell(emu::hl::needs(emu::hl::RowApi::GroupNorm, tiling.d, tiling.hw, typeSize),
+                         maxValue, minValue);
+}
+
 inline bool TopKTilingFunc(const platform_ascendc::PlatformAscendC&, int32_t inner, int32_t outter,
                            int32_t k, uint32_t typeSize, bool, TopKMode, bool, TopkTiling& tiling) {
+    if (typeSize == 0) return false;
     tiling = {static_cast<int32_t>(
                   emu::hl::needs(emu::hl::RowApi::TopK, outter, inner, typeSize).least / typeSize),
               inner * outter};
@@ -158,6 +192,18 @@ inline void GetTransposeTilingInfo(EMU_SHAPE, uint32_t, uint32_t, uint32_t,
                                    ConfusionTransposeTiling& tiling) {
     for (size_t dim = 0; dim < 4; ++dim)
         tiling.lengths[dim] = static_cast<uint32_t>(shape.GetDim(dim));
+}
+
+// The names in earlier CANN releases.
+inline void GetLayerNormNDTillingInfo(EMU_SHAPE, uint32_t, uint32_t, bool,
+                                      LayerNormTiling& tiling) {
+    emu::hl::fill_tiling(tiling, shape, shape);
+}
+inline constexpr auto GetConfusionTransposeMaxMinTmpSize = GetTransposeMaxMinTmpSize;
+inline constexpr auto GetConfusionTransposeTilingInfo = GetTransposeTilingInfo;
+inline void GetConfusionTransposeOnlyTilingInfo(EMU_SHAPE, uint32_t scratchBytes, uint32_t typeSize,
+                                                ConfusionTransposeTiling& tiling) {
+    GetTransposeTilingInfo(shape, scratchBytes, typeSize, 0, tiling);
 }
 
 #undef EMU_LIMITS

@@ -35,6 +35,8 @@ inline bool tell(Needs figures, uint32_t& most, uint32_t& least) {
     return true;
 }
 
+inline uint32_t one_repeat(uint32_t type_size) { return type_size ? 256 / type_size : 0; }
+
 // As a multiple of the data's bytes.
 inline void tell_factor(Needs of_one_repeat, uint32_t& factor, uint32_t& extra) {
     factor = (of_one_repeat.most + 255) / 256;
@@ -51,12 +53,12 @@ namespace AscendC {
 #define EMU_LIMITS uint32_t &maxValue, uint32_t &minValue
 #define EMU_TELL(...) return emu::hl::tell(emu::hl::needs(__VA_ARGS__), maxValue, minValue)
 #define EMU_PLATFORM const platform_ascendc::PlatformAscendC&
-#define EMU_FACTOR(Name, function, ...)                                                          \
-    inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ uint32_t typeSize,                    \
-                                               uint32_t& maxLiveNodeCount, uint32_t& extraBuf) { \
-        emu::hl::tell_factor(                                                                    \
-            emu::hl::needs(emu::hl::Function::function, 256 / typeSize, typeSize),               \
-            maxLiveNodeCount, extraBuf);                                                         \
+#define EMU_FACTOR(Name, function, ...)                                                           \
+    inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ uint32_t typeSize,                     \
+                                               uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {  \
+        emu::hl::tell_factor(                                                                     \
+            emu::hl::needs(emu::hl::Function::function, emu::hl::one_repeat(typeSize), typeSize), \
+            maxLiveNodeCount, extraBuf);                                                          \
     }
 #define EMU_SIZES_AS(Name, function)                                                           \
     inline bool Get##Name##MaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool, \
@@ -103,6 +105,10 @@ inline bool GetArangeMaxMinTmpSize(EMU_LIMITS) {
     return emu::hl::tell(emu::hl::kNominalNeeds, maxValue, minValue);
 }
 
+inline bool GetArithProgressionMaxMinTmpSize(EMU_LIMITS) {
+    return GetArangeMaxMinTmpSize(maxValue, minValue);
+}
+
 // Stem##MaxTmpSize, Stem##MinTmpSize and Stem##MaxMinTmpSize. The arguments after `figures` are
 // their parameters.
 #define EMU_THREE_WAYS(Stem, figures, ...)                                  \
@@ -136,6 +142,20 @@ inline bool GetAscendDequantMaxMinTmpSize(const TensorShape& srcShape, uint32_t 
     EMU_TELL(emu::hl::RowApi::Dequant, srcShape, typeSize);
 }
 
+#define EMU_ROW_FACTOR(Name, api, type_size, ...)                                               \
+    inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ uint32_t& maxLiveNodeCount,          \
+                                               uint32_t& extraBuf) {                            \
+        emu::hl::tell_factor(                                                                   \
+            emu::hl::needs(emu::hl::RowApi::api, 1, emu::hl::one_repeat(type_size), type_size), \
+            maxLiveNodeCount, extraBuf);                                                        \
+    }
+EMU_ROW_FACTOR(Mean, Reduce, typeSize, uint32_t typeSize, )
+EMU_ROW_FACTOR(AscendQuant, Quant, 4, )
+EMU_ROW_FACTOR(AscendDequant, Dequant, 4, const TensorShape&, )
+EMU_ROW_FACTOR(AscendAntiQuant, AntiQuant, (outputType == ge::DT_FLOAT16 ? 2 : 4),
+               const TensorShape&, const TensorShape&, bool, TensorDataType,
+               TensorDataType outputType, )
+
 #define EMU_REDUCE_SIZES(Kind, api)                                                                \
     inline bool GetReduce##Kind##MaxMinTmpSize(const TensorShape& srcShape,                        \
                                                TensorDataType dataType, ReducePattern, bool, bool, \
@@ -150,6 +170,10 @@ EMU_REDUCE_SIZES(Any, Reduce)
 EMU_REDUCE_SIZES(All, Reduce)
 EMU_REDUCE_SIZES(Prod, CumSum)
 
+inline bool GetReduceXorSumMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool,
+                                         EMU_LIMITS) {
+    EMU_TELL(emu::hl::RowApi::ReduceXorSum, 1, srcShape.GetShapeSize(), typeSize);
+}
 inline bool GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool, EMU_LIMITS) {
     EMU_TELL(emu::hl::RowApi::Reduce, 1, n, typeSize);
 }
@@ -194,6 +218,7 @@ inline bool GetTransDataMaxMinTmpSize(EMU_PLATFORM, const TensorShape&, const Te
 #undef EMU_TELL
 #undef EMU_PLATFORM
 #undef EMU_FACTOR
+#undef EMU_ROW_FACTOR
 #undef EMU_SIZES_AS
 #undef EMU_SIZES
 #undef EMU_THREE_WAYS

@@ -46,6 +46,7 @@ struct WelfordUpdateParam {
 struct WelfordFinalizePara {
     uint32_t rnLength, abLength, headCount, headCountLength, tailCount, tailCountLength;
     float abRec, rRec;
+    float rRecWithCorrection = 0;  // for later chips
 };
 
 }  // namespace AscendC
@@ -65,6 +66,7 @@ struct Normalization {
     bool are_moments_given = false;    // the mean and variance are inputs
     const Tensor* residual = nullptr;  // x stands for alpha × x + residual
     float alpha = 1;
+    bool may_be_in_place = true;
 };
 
 struct Moments {
@@ -72,8 +74,12 @@ struct Moments {
     const Tensor& variance;
 };
 
-Shape shape_of(const AscendC::tiling::LayerNormTiling& tiling);
+Shape shape_of(const LayerNormTiling& tiling, bool is_basic_block = false);
 void layer_norm(const Normalization& tensors, Shape shape, Workspace work);
+// The moments run down the batch, and gamma and beta have one value for each of its rows.
+void batch_norm(const Normalization& tensors, const BatchNormTiling& tiling, bool is_basic_block,
+                Workspace work);
+void group_norm(const Normalization& tensors, const GroupNormTiling& tiling, Workspace work);
 void rms_norm(const Tensor& y, const Tensor& x, const Tensor& gamma, float epsilon, Shape shape,
               Workspace work);
 void layer_norm_grad(const Tensor& dx, const Tensor& normalized, const Tensor& dy, const Tensor& x,
@@ -94,8 +100,10 @@ namespace AscendC {
     EMU_FLOATS(api, T);    \
     emu::Call call(api, site)
 #define EMU_AFFINE config.isNoGamma ? nullptr : &gamma.raw, config.isNoBeta ? nullptr : &beta.raw
-#define EMU_NO_ONLY_OUTPUT(api) \
-    static_assert(!config.isOnlyOutput, "[unsupported] On A2, " api " has no isOnlyOutput.")
+#define EMU_CONFIGURED(api)                                                                   \
+    static_assert(!config.isOnlyOutput, "[unsupported] On A2, " api " has no isOnlyOutput."); \
+    EMU_TAKES("gamma and beta of " api, U, "T is the type of the data.", T, float)
+#define EMU_WITH_MOMENTS {&y.raw, &x.raw, &gamma.raw, &beta.raw, epsilon, &mean.raw, &variance.raw}
 
 #define EMU_NORMS(TMP, work, Local)                                                                \
     template <typename T, bool isReuseSource = false>                                              \
@@ -103,9 +111,21 @@ namespace AscendC {
                    const Local<T>& x, const Local<T>& gamma, const Local<T>& beta,                 \
                    TMP() T epsilon, const LayerNormTiling& tiling, emu::Site site = {}) {          \
         EMU_NORM_CALL("LayerNorm");                                                                \
-        emu::hl::layer_norm(                                                                       \
-            {&y.raw, &x.raw, &gamma.raw, &beta.raw, epsilon, &mean.raw, &variance.raw},            \
-            emu::hl::shape_of(tiling), work);                                                      \
+        emu::hl::layer_norm(EMU_WITH_MOMENTS, emu::hl::shape_of(tiling), work);                    \
+    }                                                                                              \
+    template <typename T, bool isReuseSource = false, bool isBasicBlock = false>                   \
+    void BatchNorm(const Local<T>& y, const Local<T>& mean, const Local<T>& variance,              \
+                   const Local<T>& x, const Local<T>& gamma, const Local<T>& beta,                 \
+                   TMP() T epsilon, const BatchNormTiling& tiling, emu::Site site = {}) {          \
+        EMU_NORM_CALL("BatchNorm");                                                                \
+        emu::hl::batch_norm(EMU_WITH_MOMENTS, tiling, isBasicBlock, work);                         \
+    }                                                                                              \
+    template <typename T, bool isReuseSource = false>                                              \
+    void GroupNorm(const Local<T>& y, const Local<T>& mean, const Local<T>& variance,              \
+                   const Local<T>& x, const Local<T>& gamma, const Local<T>& beta,                 \
+                   TMP() T epsilon, const GroupNormTiling& tiling, emu::Site site = {}) {          \
+        EMU_NORM_CALL("GroupNorm");                                                                \
+        emu::hl::group_norm(EMU_WITH_MOMENTS, tiling, work);                                       \
     }                                                                                              \
     template <typename U, typename T, bool isReuseSource = false,                                  \
               const LayerNormConfig& config = LNCFG_NORM>                                          \
@@ -113,12 +133,12 @@ namespace AscendC {
                    const Local<T>& x, const Local<U>& gamma, const Local<U>& beta, float epsilon,  \
                    TMP() const LayerNormPara& para, const LayerNormSeparateTiling&,                \
                    emu::Site site = {}) {                                                          \
-        EMU_NO_ONLY_OUTPUT("LayerNorm");                                                           \
+        EMU_CONFIGURED("LayerNorm");                                                               \
         EMU_NORM_CALL("LayerNorm");                                                                \
-        emu::hl::layer_norm({&y.raw, &x.raw, EMU_AFFINE, epsilon, &mean.raw,                       \
-                             config.isOutputRstd ? nullptr : &rstd.raw,                            \
-                             config.isOutputRstd ? &rstd.raw : nullptr},                           \
-                            {para.aLength, para.rLengthWithPadding, para.rLength}, work);          \
+        emu::hl::Normalization tensors{&y.raw, &x.raw, EMU_AFFINE, epsilon, &mean.raw};            \
+        (config.isOutputRstd ? tensors.rstd : tensors.variance) = &rstd.raw;                       \
+        tensors.may_be_in_place = false;                                                           \
+        emu::hl::layer_norm(tensors, {para.aLength, para.rLengthWithPadding, para.rLength}, work); \
     }                                                                                              \
     template <typename U, typename T, bool isReuseSource = false,                                  \
               const NormalizeConfig& config = NLCFG_NORM>                                          \
@@ -126,13 +146,18 @@ namespace AscendC {
                    const Local<float>& variance, const Local<T>& x, const Local<U>& gamma,         \
                    const Local<U>& beta, TMP() float epsilon, const NormalizePara& para,           \
                    emu::Site site = {}) {                                                          \
-        EMU_NO_ONLY_OUTPUT("Normalize");                                                           \
+        EMU_CONFIGURED("Normalize");                                                               \
         static_assert(config.reducePattern == ReducePattern::AR,                                   \
                       "[unsupported] Normalize has only the AR pattern.");                         \
         EMU_NORM_CALL("Normalize");                                                                \
-        emu::hl::layer_norm(                                                                       \
-            {&y.raw, &x.raw, EMU_AFFINE, epsilon, &mean.raw, &variance.raw, &rstd.raw, true},      \
-            {para.aLength, para.rLengthWithPadding, para.rLength}, work);                          \
+        emu::vec::expect(config.aLength == -1 || int64_t{config.aLength} == int64_t{para.aLength}, \
+                         "config.aLength == para.aLength",                                         \
+                         {{"config.aLength", config.aLength}, {"para.aLength", para.aLength}});    \
+        emu::hl::Normalization tensors{&y.raw,    &x.raw,        EMU_AFFINE, epsilon,              \
+                                       &mean.raw, &variance.raw, &rstd.raw};                       \
+        tensors.are_moments_given = true;                                                          \
+        tensors.may_be_in_place = false;                                                           \
+        emu::hl::layer_norm(tensors, {para.aLength, para.rLengthWithPadding, para.rLength}, work); \
     }                                                                                              \
     /* The third tensor receives the variance, although the API reference calls it rstd. */        \
     template <typename T, bool isReuseSrc = false, bool isBasicBlock = false>                      \
@@ -141,15 +166,19 @@ namespace AscendC {
                   const Local<T>& gamma, TMP() T alpha, T epsilon, const DeepNormTiling& tiling,   \
                   emu::Site site = {}) {                                                           \
         EMU_NORM_CALL("DeepNorm");                                                                 \
-        emu::hl::layer_norm({&y.raw, &x.raw, &gamma.raw, &beta.raw, epsilon, &mean.raw,            \
-                             &variance.raw, nullptr, false, &gx.raw, alpha},                       \
-                            emu::hl::shape_of(tiling), work);                                      \
+        emu::vec::expect(tiling.hLength <= 2040, "H <= 2040", {{"H", tiling.hLength}});            \
+        emu::hl::Normalization tensors EMU_WITH_MOMENTS;                                           \
+        tensors.residual = &gx.raw;                                                                \
+        tensors.alpha = alpha;                                                                     \
+        tensors.may_be_in_place = isReuseSrc;                                                      \
+        emu::hl::layer_norm(tensors, emu::hl::shape_of(tiling, isBasicBlock), work);               \
     }                                                                                              \
     template <typename T, bool isBasicBlock = false>                                               \
     void RmsNorm(const Local<T>& y, const Local<T>& x, const Local<T>& gamma, TMP() T epsilon,     \
                  const RmsNormTiling& tiling, emu::Site site = {}) {                               \
         EMU_NORM_CALL("RmsNorm");                                                                  \
-        emu::hl::rms_norm(y.raw, x.raw, gamma.raw, epsilon, emu::hl::shape_of(tiling), work);      \
+        emu::hl::rms_norm(y.raw, x.raw, gamma.raw, epsilon,                                        \
+                          emu::hl::shape_of(tiling, isBasicBlock), work);                          \
     }                                                                                              \
     template <typename T, bool isReuseSource = false>                                              \
     void LayerNormGrad(const Local<T>& dx, const Local<T>& resForGamma, const Local<T>& dy,        \
@@ -202,7 +231,8 @@ EMU_BOTH_FORMS(EMU_WELFORD, )
 
 #undef EMU_NORM_CALL
 #undef EMU_AFFINE
-#undef EMU_NO_ONLY_OUTPUT
+#undef EMU_CONFIGURED
+#undef EMU_WITH_MOMENTS
 #undef EMU_NORMS
 #undef EMU_MOMENTS
 #undef EMU_WELFORD

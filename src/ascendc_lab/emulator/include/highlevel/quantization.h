@@ -37,6 +37,8 @@ void antiquantize(const Tensor& dst, const Tensor& src, const vec::Source* offse
                   vec::Source scale, bool is_transposed, uint32_t k, uint32_t groups,
                   Workspace work);
 
+void expect_same_shapes(const AscendC::AntiQuantShapeInfo& info);
+
 inline uint32_t groups_along_k(const AscendC::AntiQuantShapeInfo& given,
                                const AscendC::ShapeInfo& carried, bool is_transposed) {
     if (given.scaleHeight && given.scaleWidth)
@@ -67,13 +69,16 @@ namespace AscendC {
                      Count calCount = {}, emu::Site site = {}) {                                   \
         EMU_QUANT_BODY(work, scale.raw, static_cast<double>(offset), scaleCount.of(scale.raw));    \
     }                                                                                              \
-    /* offsetCount must equal scaleCount. */                                                       \
+                                                                                                   \
     EMU_QUANT_TEMPLATE                                                                             \
     void AscendQuant(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src,                    \
                      TMP() const LocalTensor<T>& scale, const LocalTensor<T>& offset,              \
-                     Count scaleCount = {}, Count = {}, Count calCount = {},                       \
+                     Count scaleCount = {}, Count offsetCount = {}, Count calCount = {},           \
                      emu::Site site = {}) {                                                        \
-        EMU_QUANT_BODY(work, scale.raw, offset.raw, scaleCount.of(scale.raw));                     \
+        const uint64_t scales = scaleCount.of(scale.raw), offsets = offsetCount.of(offset.raw);    \
+        EMU_QUANT_BODY(work, scale.raw, offset.raw, scales);                                       \
+        emu::vec::expect(offsets == scales, "offsetCount == scaleCount",                           \
+                         {{"offsetCount", offsets}, {"scaleCount", scales}});                      \
     }
 EMU_BOTH_FORMS(EMU_QUANT, emu::hl::Count)
 
@@ -106,9 +111,12 @@ EMU_BOTH_FORMS(EMU_QUANT, emu::hl::Count)
     void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src,              \
                        const LocalTensor<Scale>& scale, TMP() emu::hl::Count calCount = {},     \
                        emu::Site site = {}) {                                                   \
-        const DequantParams params{1, static_cast<uint32_t>(calCount.of(src.raw)),              \
-                                   scale.GetSize()};                                            \
+        const uint32_t count = calCount.of(src.raw), scales = scale.GetSize();                  \
+        const DequantParams params{1, count, scales < count ? scales : count};                  \
         EMU_DEQUANT_BODY(work, scale.raw, params);                                              \
+        emu::vec::expect(params.calCount == 0 || count % params.calCount == 0,                  \
+                         "calCount % deqScale.GetSize() == 0",                                  \
+                         {{"calCount", count}, {"deqScale.GetSize()", scales}});                \
     }
 EMU_BOTH_FORMS(EMU_DEQUANT, )
 
@@ -125,6 +133,7 @@ EMU_BOTH_FORMS(EMU_DEQUANT, )
                          const Factor& offset, const Factor& scale, TMP() EMU_ANTIQUANT_TAIL) { \
         const emu::vec::Source shift = value(offset);                                           \
         EMU_ANTIQUANT_BODY(work, &shift, value(scale), groups);                                 \
+        emu::hl::expect_same_shapes(info);                                                      \
     }                                                                                           \
     template <typename U, typename T, bool isTranspose>                                         \
     void AscendAntiQuant(const LocalTensor<T>& dst, const LocalTensor<U>& src,                  \

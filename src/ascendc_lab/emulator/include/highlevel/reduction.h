@@ -45,6 +45,8 @@ void reduce_rows(Reduction reduction, const Tensor& dst, const Tensor& src, DTyp
                  Shape shape, Workspace work);
 void reduce_columns(Reduction reduction, const Tensor& dst, const Tensor& src, Shape shape,
                     Workspace work);
+void sum_of_xor(const Tensor& dst, const Tensor& src0, const Tensor& src1, uint64_t count,
+                Workspace work);
 void running_sum(const Tensor& dst, const Tensor* last_row, const Tensor& src, bool along_rows,
                  Shape shape, Workspace work);
 
@@ -82,6 +84,8 @@ EMU_BOTH_FORMS(EMU_REDUCE_AXIS, All, uint8_t, float)
     EMU_FLOATS(#Name, T);                                                                          \
     static_assert(reduceDim == -1, "[unsupported] " #Name " reduces only the last axis.");         \
     emu::Call call(#Name, site);                                                                   \
+    emu::vec::expect(params.n >= 1 && params.n <= params.inner, "1 <= n <= inner",                 \
+                     {{"n", params.n}, {"inner", params.inner}});                                  \
     emu::hl::reduce_rows(emu::hl::Reduction::Name, dst.raw, src.raw, emu::dtype_of<Accumulator>(), \
                          {params.outter, params.inner, params.n}, work)
 #define EMU_ROW_SUMS(TMP, work, unused)                                                           \
@@ -97,6 +101,13 @@ EMU_BOTH_FORMS(EMU_REDUCE_AXIS, All, uint8_t, float)
               TMP() const MeanParams& params, emu::Site site = {}) {                              \
         EMU_TAKES("the accType of Mean", accType, "", T, float);                                  \
         EMU_LAST_AXIS(Mean, accType, work);                                                       \
+    }                                                                                             \
+    template <typename T, bool isReuseSource = false>                                             \
+    void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& src0,                      \
+                      const LocalTensor<T>& src1, TMP() uint32_t calCount, emu::Site site = {}) { \
+        EMU_TAKES("ReduceXorSum", T, EMU_BITS_ADVICE, int16_t);                                   \
+        emu::Call call("ReduceXorSum", site);                                                     \
+        emu::hl::sum_of_xor(dst.raw, src0.raw, src1.raw, calCount, work);                         \
     }                                                                                             \
     template <typename T, const CumSumConfig& config = defaultCumSumConfig>                       \
     void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow,                         \

@@ -40,6 +40,7 @@ struct RowFigures {
 
 // Takes the shape from `config`, else `given`, else what the source tensor carries.
 Shape softmax_shape(const AscendC::SoftMaxShapeInfo& given, const AscendC::ShapeInfo& carried,
+                    DType dtype, bool is_basic_block = false,
                     const AscendC::SoftmaxConfig& config = {});
 
 void softmax(const Tensor& dst, RowFigures out, const Tensor& src, bool takes_log, Shape shape,
@@ -49,6 +50,9 @@ void simple_softmax(const Tensor& dst, RowFigures in, const Tensor& src, Shape s
 // `in` is empty for the first tile of a row.
 void softmax_flash(const Tensor& dst, RowFigures out, const Tensor& exp_max, const Tensor* tile_max,
                    const Tensor& src, RowFigures in, Shape shape, Workspace work);
+// The first version, which divides by the sum so far.
+void softmax_flash_normalized(const Tensor& dst, RowFigures out, const Tensor& exp_max,
+                              const Tensor& src, RowFigures in, Shape shape, Workspace work);
 void softmax_flash_shifted(const Tensor& dst, RowFigures out, const Tensor& exp_max,
                            const Tensor& src, RowFigures in, const AscendC::SoftMaxParams& params,
                            Workspace work);
@@ -70,44 +74,57 @@ namespace AscendC {
          const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG
 #define EMU_SOFTMAX_TAIL \
     const SoftMaxTiling &, const SoftMaxShapeInfo &info = {}, emu::Site site = {}
-#define EMU_SOFTMAX_SHAPE emu::hl::softmax_shape(info, src.GetShapeInfo(), config)
+#define EMU_SOFTMAX_SHAPE(...) \
+    emu::hl::softmax_shape(info, src.GetShapeInfo(), src.raw.dtype, __VA_ARGS__)
+#define EMU_FIGURE_TYPES(api)                                                                    \
+    static_assert(emu::is_one_of<U, T, float>, "[unsupported-dtype] The sums and maxima of " api \
+                                               " are float, or of the data's type.")
+#define EMU_NORMAL_MODE                                                                           \
+    emu::vec::expect(config.mode == SoftmaxMode::SOFTMAX_NORMAL, "config.mode == SOFTMAX_NORMAL", \
+                     {{"config.mode", config.mode}})
 
-// U, the type of the sums and maxima, is T or float.
 #define EMU_SOFTMAX(TMP, work, unused)                                                            \
     template <typename T, EMU_SOFTMAX_FLAGS, typename U>                                          \
     void SoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sum, const LocalTensor<U>& max, \
                  const LocalTensor<T>& src, TMP() EMU_SOFTMAX_TAIL) {                             \
+        EMU_FIGURE_TYPES("SoftMax");                                                              \
         EMU_SOFTMAX_CALL("SoftMax");                                                              \
-        emu::hl::softmax(dst.raw, {&sum.raw, &max.raw}, src.raw, false, EMU_SOFTMAX_SHAPE, work); \
+        EMU_NORMAL_MODE;                                                                          \
+        emu::hl::softmax(dst.raw, {&sum.raw, &max.raw}, src.raw, false,                           \
+                         EMU_SOFTMAX_SHAPE(isBasicBlock, config), work);                          \
     }                                                                                             \
     template <typename T, bool isReuseSource = false, bool isBasicBlock = false,                  \
               const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                                  \
     void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() EMU_SOFTMAX_TAIL) {  \
         EMU_FLOATS("SoftMax", T);                                                                 \
         emu::Call call("SoftMax", site);                                                          \
-        emu::hl::softmax(dst.raw, {}, src.raw, false, EMU_SOFTMAX_SHAPE, work);                   \
+        emu::hl::softmax(dst.raw, {}, src.raw, false, EMU_SOFTMAX_SHAPE(isBasicBlock, config),    \
+                         work);                                                                   \
     }                                                                                             \
     template <typename T, EMU_SOFTMAX_FLAGS, typename U>                                          \
     void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sum,                      \
                        const LocalTensor<U>& max, const LocalTensor<T>& src,                      \
                        TMP() EMU_SOFTMAX_TAIL) {                                                  \
+        EMU_FIGURE_TYPES("SimpleSoftMax");                                                        \
         EMU_SOFTMAX_CALL("SimpleSoftMax");                                                        \
-        emu::hl::simple_softmax(dst.raw, {&sum.raw, &max.raw}, src.raw, EMU_SOFTMAX_SHAPE, work); \
+        EMU_NORMAL_MODE;                                                                          \
+        emu::hl::simple_softmax(dst.raw, {&sum.raw, &max.raw}, src.raw,                           \
+                                EMU_SOFTMAX_SHAPE(isBasicBlock, config), work);                   \
     }                                                                                             \
     template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>                \
     void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad,                       \
                      const LocalTensor<T>& src, TMP() const SoftMaxTiling&, bool isFront = false, \
                      const SoftMaxShapeInfo& info = {}, emu::Site site = {}) {                    \
         EMU_SOFTMAX_CALL("SoftmaxGrad");                                                          \
-        emu::hl::softmax_grad(dst.raw, grad.raw, src.raw, isFront,                                \
-                              emu::hl::softmax_shape(info, src.GetShapeInfo()), work);            \
+        emu::hl::softmax_grad(dst.raw, grad.raw, src.raw, isFront, EMU_SOFTMAX_SHAPE(false),      \
+                              work);                                                              \
     }                                                                                             \
     template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>                 \
     void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad,                  \
                           const LocalTensor<T>& src, TMP() EMU_SOFTMAX_TAIL) {                    \
         EMU_SOFTMAX_CALL("SoftmaxGradFront");                                                     \
-        emu::hl::softmax_grad(dst.raw, grad.raw, src.raw, true,                                   \
-                              emu::hl::softmax_shape(info, src.GetShapeInfo()), work);            \
+        emu::hl::softmax_grad(dst.raw, grad.raw, src.raw, true, EMU_SOFTMAX_SHAPE(isBasicBlock),  \
+                              work);                                                              \
     }
 EMU_BOTH_FORMS(EMU_SOFTMAX, )
 
@@ -115,13 +132,26 @@ EMU_BOTH_FORMS(EMU_SOFTMAX, )
     const LocalTensor<U>&sum, const LocalTensor<U>&max, const LocalTensor<T>&src, \
         const LocalTensor<T>&expMax, const LocalTensor<U>&inSum, const LocalTensor<U>&inMax
 #define EMU_FLASH(tile_max, work)                                                         \
+    EMU_FIGURE_TYPES("SoftmaxFlashV2");                                                   \
     EMU_SOFTMAX_CALL("SoftmaxFlashV2");                                                   \
     const bool is_packed = config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;        \
     const emu::hl::RowFigures in{&inSum.raw, &inMax.raw, nullptr, is_packed};             \
     emu::hl::softmax_flash(dst.raw, {&sum.raw, &max.raw, nullptr, is_packed}, expMax.raw, \
                            tile_max, src.raw, isUpdate ? in : emu::hl::RowFigures{},      \
-                           EMU_SOFTMAX_SHAPE, work)
+                           EMU_SOFTMAX_SHAPE(isBasicBlock, config), work)
 #define EMU_SOFTMAX_FLASH(TMP, work, unused)                                                     \
+    template <typename T, bool isReuseSource = false, bool isBasicBlock = false, typename U>     \
+    void SoftmaxFlash(const LocalTensor<T>& dst, EMU_FLASH_OPERANDS, TMP() const SoftMaxTiling&, \
+                      bool isUpdate = false, const SoftMaxShapeInfo& info = {},                  \
+                      emu::Site site = {}) {                                                     \
+        EMU_FLOATS("SoftmaxFlash", T);                                                           \
+        EMU_FIGURE_TYPES("SoftmaxFlash");                                                        \
+        emu::Call call("SoftmaxFlash", site);                                                    \
+        const emu::hl::RowFigures in{&inSum.raw, &inMax.raw};                                    \
+        emu::hl::softmax_flash_normalized(dst.raw, {&sum.raw, &max.raw}, expMax.raw, src.raw,    \
+                                          isUpdate ? in : emu::hl::RowFigures{},                 \
+                                          EMU_SOFTMAX_SHAPE(isBasicBlock), work);                \
+    }                                                                                            \
     template <typename T, bool isUpdate = false, EMU_SOFTMAX_FLAGS, typename U>                  \
     void SoftmaxFlashV2(const LocalTensor<T>& dst, EMU_FLASH_OPERANDS, TMP() EMU_SOFTMAX_TAIL) { \
         EMU_FLASH(nullptr, work);                                                                \
@@ -151,28 +181,38 @@ EMU_BOTH_FORMS(EMU_SOFTMAX, )
     }
 EMU_BOTH_FORMS(EMU_SOFTMAX_FLASH, )
 
+// The kernel's own way to make a tiling, for a shape that the host did not foresee.
+constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& info, uint32_t,
+                                                 uint32_t figureSize, uint32_t, bool = false,
+                                                 bool = false, bool = false, bool = false) {
+    return emu::hl::softmax_tiling(info.srcM, info.srcK, figureSize, info.srcM);
+}
+
 // The logarithm is to base 10, as on the chip.
 template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
 void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const LocalTensor<T>& max,
                 const LocalTensor<T>& src, EMU_TMP() const LogSoftMaxTiling&,
                 const SoftMaxShapeInfo& info = {}, emu::Site site = {}) {
     EMU_SOFTMAX_CALL("LogSoftMax");
-    emu::hl::softmax(dst.raw, {&sum.raw, &max.raw}, src.raw, true,
-                     emu::hl::softmax_shape(info, src.GetShapeInfo()), {&sharedTmpBuffer.raw});
+    emu::hl::softmax(dst.raw, {&sum.raw, &max.raw}, src.raw, true, EMU_SOFTMAX_SHAPE(false),
+                     {&sharedTmpBuffer.raw});
 }
 
 template <typename T, typename U, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>
 bool AdjustSoftMaxRes(const LocalTensor<T>& result, const LocalTensor<U>& max, uint32_t from, T to,
                       const SoftMaxShapeInfo& info, emu::Site site = {}) {
     EMU_SOFTMAX_CALL("AdjustSoftMaxRes");
-    return emu::hl::replace_rows(result.raw, max.raw, stepSizeMode != 0, from, to,
-                                 emu::hl::softmax_shape(info, result.GetShapeInfo()));
+    return emu::hl::replace_rows(
+        result.raw, max.raw, stepSizeMode != 0, from, to,
+        emu::hl::softmax_shape(info, result.GetShapeInfo(), result.raw.dtype));
 }
 
 #undef EMU_SOFTMAX_CALL
 #undef EMU_SOFTMAX_FLAGS
 #undef EMU_SOFTMAX_TAIL
 #undef EMU_SOFTMAX_SHAPE
+#undef EMU_FIGURE_TYPES
+#undef EMU_NORMAL_MODE
 #undef EMU_SOFTMAX
 #undef EMU_FLASH_OPERANDS
 #undef EMU_FLASH

@@ -53,6 +53,29 @@ struct RmsNormTiling : LayerNormTiling {
     uint32_t loopRound = 0, inputTailPos = 0, tailBshLength = 0, tailBsLength = 0;
 };
 
+struct BatchNormTiling {
+    uint32_t originalBLength = 0, meanVarSize = 0;
+    uint32_t meanTmpTensorPos = 0, varianceTmpTensorPos = 0, tmpBufSize = 0, oneTmpSize = 0;
+    uint32_t firstTmpStartPos = 0, secondTmpStartPos = 0, thirdTmpStartPos = 0, loopRound = 0;
+    uint32_t inputTailSize = 0, inputTailPos = 0, meanVarTailSize = 0, meanVarTailPos = 0;
+    uint32_t bshCurLength = 0, shCurLength = 0;
+    float firstDimValueBack = 0;
+    uint32_t castHalfRepStride = 0, shCurLengthBlockNum = 0, castHalfOutRepStride = 0;
+};
+
+struct GroupNormTiling {
+    uint32_t n = 0, c = 0, hw = 0, g = 0, d = 0;  // g groups of d channels
+    uint32_t hwAlignSize = 0, dhwAlignSize = 0, inputXSize = 0, meanVarSize = 0;
+    uint32_t numberOfTmpBuf = 0, meanTmpTensorPos = 0, meanTmpTensorSize = 0;
+    uint32_t varianceTmpTensorPos = 0, varianceTmpTensorSize = 0, tmpBufSize = 0, oneTmpSize = 0;
+    uint32_t firstTmpStartPos = 0, secondTmpStartPos = 0, thirdTmpStartPos = 0, loopRound = 0;
+    uint32_t inputRoundSize = 0, inputTailSize = 0, inputTailPos = 0;
+    uint32_t meanVarRoundSize = 0, meanVarTailSize = 0, meanVarTailPos = 0;
+    uint32_t bshCurLength = 0, bsCurLength = 0;
+    float factor = 0;
+    bool smallShape = false;
+};
+
 struct PadTiling {
     uint32_t srcHeight = 0, srcWidth = 0, srcOriHeight = 0, srcOriWidth = 0;
 };
@@ -86,8 +109,29 @@ EMU_TILING_NAME(LayerNormGradBetaTiling)
 EMU_TILING_NAME(LayerNormSeparateTiling)
 EMU_TILING_NAME(DeepNormTiling)
 EMU_TILING_NAME(RmsNormTiling)
+EMU_TILING_NAME(BatchNormTiling)
+EMU_TILING_NAME(GroupNormTiling)
 EMU_TILING_NAME(PadTiling)
 EMU_TILING_NAME(UnPadTiling)
 EMU_TILING_NAME(ConfusionTransposeTiling)
 EMU_TILING_NAME(TopkTiling)
 #undef EMU_TILING_NAME
+
+namespace emu::hl {
+
+// `fitting` is how many rows the scratch holds.
+constexpr SoftMaxTiling softmax_tiling(uint32_t rows, uint32_t columns, uint32_t type_size,
+                                       uint32_t fitting) {
+    if (rows == 0 || type_size == 0) return {};
+    const uint32_t per_block = 32 / type_size;
+    const uint32_t split = fitting < 1 ? 1 : fitting < rows ? fitting : rows, tail = rows % split;
+    // clang-format off
+    return {rows, columns, rows * columns,
+            rows, per_block, rows * per_block,
+            split, columns, split * columns,
+            split, per_block, split * per_block,
+            rows / split, tail, tail * columns, tail * per_block};
+    // clang-format on
+}
+
+}  // namespace emu::hl

@@ -20,6 +20,9 @@ struct Shape {
     uint64_t valid;
 };
 
+// What a call promises with isBasicBlock. A device then skips the code for other shapes.
+void expect_basic_block(Shape shape);
+
 // An optional calCount, which defaults to the whole source.
 struct Count {
     Count() {}

@@ -21,12 +21,17 @@ constexpr auto max(const T& left, const U& right) {
 
 template <typename T>
 constexpr T abs(T value) {
-    return value < 0 ? static_cast<T>(-value) : value;
+    return value <= 0 ? static_cast<T>(0 - value) : value;
 }
 
 template <typename T>
 T sqrt(T value) {
-    return static_cast<T>(__builtin_sqrt(static_cast<double>(value)));
+    auto root = static_cast<T>(__builtin_sqrt(static_cast<double>(value)));
+    if constexpr (is_integral_v<T>) {
+        // A double rounds an integer of over 53 bits, perhaps up to the next square.
+        if (root > 0 && root > value / root) --root;
+    }
+    return root;
 }
 
 }  // namespace AscendC::Std

@@ -105,6 +105,7 @@ void SetCmpMask(const LocalTensor<T>& src, emu::Site site = {}) {
                 emu::Site site = {}) {                                                             \
         EMU_SELECT_TYPES;                                                                          \
         emu::Call call("Select", site);                                                            \
+        if (mode != SELMODE::VSEL_CMPMASK_SPR) emu::vec::expect_spare_ub();                        \
         emu::vec::select(dst.raw, selMask.raw, src0.raw, second, mode, emu::vec::first(count));    \
     }                                                                                              \
     template <typename T, typename U, bool isSetMask = true>                                       \
@@ -114,6 +115,7 @@ void SetCmpMask(const LocalTensor<T>& src, emu::Site site = {}) {
                 emu::Site site = {}) {                                                             \
         EMU_SELECT_TYPES;                                                                          \
         emu::Call call("Select", site);                                                            \
+        if (mode != SELMODE::VSEL_CMPMASK_SPR) emu::vec::expect_spare_ub();                        \
         emu::vec::select(                                                                          \
             dst.raw, selMask.raw, src0.raw, second, mode,                                          \
             emu::vec::repeats(mask, isSetMask, emu::vec::widest<T>, repeatTime, params));          \

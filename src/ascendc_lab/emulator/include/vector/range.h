@@ -6,6 +6,7 @@
 
 #include "basic/tensors.h"
 #include "emu/field.h"
+#include "vector/rules.h"
 
 namespace AscendC {
 

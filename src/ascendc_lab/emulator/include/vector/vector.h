@@ -4,6 +4,7 @@
 #include "vector/arithmetic.h"
 #include "vector/cast.h"
 #include "vector/compare.h"
+#include "vector/interpolation.h"
 #include "vector/modes.h"
 #include "vector/movement.h"
 #include "vector/operators.h"

@@ -1,8 +1,10 @@
 #include "debug/output.h"
 
 #include <cstdio>
+#include <string_view>
 
 #include "core/observer.h"
+#include "debug/print.h"
 #include "emu/finding.h"
 
 namespace emu {
@@ -11,9 +13,22 @@ namespace {
 constexpr uint64_t kCoreBuffer = 1 << 20;
 constexpr uint64_t kEndless = 8 * kCoreBuffer;
 
-struct Dropped : State {
-    uint64_t bytes = 0;
+bool is_muted = false;
+
+struct Printing : State {
+    uint64_t dropped_bytes = 0;
+    bool may_end_line = false;
 };
+
+// The compiler turns printf("text\n") into puts, which hands over its newline as a second piece.
+void charge_for(std::string_view piece) {
+    bool& may_end_line = core().state<Printing>().may_end_line;
+    const bool is_newline = piece == "\n", is_second_piece = is_newline && may_end_line;
+    may_end_line = !is_newline;
+    if (is_second_piece) return;
+    Call call("printf", {{}, "", 0});
+    issue_printf();
+}
 
 // A kernel's printf("text") with no other argument resolves to the C library. Standing in for
 // stdout during a launch keeps that text in order with the rest of the core's output.
@@ -40,13 +55,10 @@ public:
 private:
     template <typename Result, typename Size>
     static Result write(void* real, const char* text, Size bytes) {
+        if (in_kernel() && is_muted) return static_cast<Result>(bytes);
         if (in_kernel() && core().output.size() + bytes <= kCoreBuffer) {
             core().output.append(text, bytes);
-            // The library hands over a line in pieces.
-            if (bytes && text[bytes - 1] == '\n') {
-                Call call("printf", {{}, "", 0});
-                issue_printf();
-            }
+            if (bytes) charge_for({text, static_cast<size_t>(bytes)});
         } else {
             fwrite(text, 1, bytes, static_cast<FILE*>(real));
             fflush(static_cast<FILE*>(real));
@@ -63,6 +75,8 @@ const bool registered = add_observer([](const LaunchInfo&) -> std::unique_ptr<Ob
 });
 
 }  // namespace
+
+bool mute_library_printf() { return is_muted = true; }
 
 void issue_printf() {
     Instruction printing(Pipe::S, "printf");
@@ -82,7 +96,7 @@ bool fits_one_print(uint64_t bytes) {
 }
 
 void write_output(const std::string& text) {
-    uint64_t& dropped = core().state<Dropped>().bytes;
+    uint64_t& dropped = core().state<Printing>().dropped_bytes;
     if (!dropped && core().output.size() + text.size() <= kCoreBuffer) {
         core().output += text;
         return;

@@ -1,7 +1,7 @@
 #include "highlevel/elementwise.h"
 
-#include "emu/finding.h"
 #include "highlevel/maths.h"
+#include "vector/sweep.h"
 
 namespace emu::hl {
 namespace {
@@ -46,7 +46,7 @@ Value evaluate(Function function, Formula& formula, const Arguments& arguments) 
         case Function::Exp:
             return taylor_exp(x, static_cast<int>(arguments.parameter));
         case Function::Power:
-            return power(x, second());
+            return formula.dtype == DType::Int32 ? integer_power(x, second()) : power(x, second());
         case Function::Fmod:
             return remainder(x, second());
         case Function::ClampMin:
@@ -62,36 +62,43 @@ Value evaluate(Function function, Formula& formula, const Arguments& arguments) 
     }
 }
 
-// The API reference forbids most of these in place. Silu and Swish have no scratch but dst.
-void check_in_place(Function function, const Tensor& dst, const vec::Source& source) {
-    const bool is_allowed = (function >= Function::Gelu && function <= Function::FasterGeluV2) ||
-                            function == Function::Axpy;
-    if (is_allowed || !source.tensor || source.tensor->address != dst.address) return;
-    Finding finding("operand-overlap", say("{} is used in place, which the API reference forbids",
-                                           current_origin().api));
-    finding
-        .note(say(
-            "on a device it may keep intermediate values in dst while it still needs the source"))
-        .fix(say("write the result to a second buffer"));
-    function == Function::Silu || function == Function::Swish ? finding.error() : finding.warning();
+bool works_in_place(Function function) {
+    return (function >= Function::Gelu && function <= Function::FasterGeluV2) ||
+           function == Function::Round || function == Function::Trunc;
+}
+
+void check_in_place(Function function, const Tensor& dst, const Tensor* src, uint64_t count) {
+    if (!src || (src->address == dst.address && works_in_place(function))) return;
+    // Silu and Swish have no scratch but dst, so in place they are sure to go wrong.
+    vec::expect_apart(dst, bytes_of(dst.dtype, count), *src, bytes_of(src->dtype, count),
+                      function == Function::Silu || function == Function::Swish);
+}
+
+bool computes_in_float(Function function, const Tensor& dst, const Arguments& arguments) {
+    const bool is_short = function == Function::Sigmoid || function == Function::Silu ||
+                          function == Function::Swish || function == Function::Log;
+    return dst.dtype == DType::BFloat16 ||
+           (dst.dtype == DType::Half && !is_short && !arguments.keeps_half);
 }
 
 }  // namespace
 
 void apply(Function function, const Tensor& dst, const Arguments& arguments, uint64_t count,
            Workspace work) {
-    if (!work.measured && count && core_has(Pipe::V)) {
-        check_in_place(function, dst, arguments.first);
-        check_in_place(function, dst, arguments.second);
+    if (!work.measured) {
+        vec::require_plausible_size(static_cast<double>(count));
+        check_in_place(function, dst, arguments.first.tensor, count);
+        // The second operand of Axpy is dst itself.
+        if (function != Function::Axpy)
+            check_in_place(function, dst, arguments.second.tensor, count);
     }
-    const bool keeps_type = arguments.keeps_half || function <= Function::Swish ||
-                            function == Function::Log || function == Function::Xor;
-    Formula formula(keeps_type ? dst.dtype : DType::Float, count);
+    Formula formula(computes_in_float(function, dst, arguments) ? DType::Float : dst.dtype, count);
     formula.output(dst, evaluate(function, formula, arguments));
     formula.run(work);
 }
 
 void arange(const Tensor& dst, double first, double step, uint64_t count) {
+    vec::expect(step >= 0, "diffValue >= 0", {{"diffValue", step}});
     Formula formula(dst.dtype == DType::Half ? DType::Float : dst.dtype, count);
     formula.output(dst, formula.column_index() * step + first);
     formula.run({});

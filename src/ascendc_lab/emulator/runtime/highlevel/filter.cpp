@@ -10,7 +10,13 @@ template <typename Filter>
 void filter_rows(const Tensor& dst, const Tensor& src, const Tensor& mask,
                  const AscendC::DropOutShapeInfo& info, uint32_t per_mask_element, Workspace work,
                  Filter filter) {
-    const bool is_solid = info.maskLastAxis * per_mask_element == info.srcLastAxis;
+    if (info.srcLastAxis == 0) return;
+    const uint64_t covered = uint64_t{info.maskLastAxis} * per_mask_element;
+    vec::expect(
+        covered >= info.srcLastAxis,
+        per_mask_element == 1 ? "maskLastAxis >= srcLastAxis" : "maskLastAxis * 8 >= srcLastAxis",
+        {{"maskLastAxis", info.maskLastAxis}, {"srcLastAxis", info.srcLastAxis}});
+    const bool is_solid = covered == info.srcLastAxis;
     const uint64_t length = uint64_t{info.srcLastAxis} * (is_solid ? info.firstAxis : 1);
     for (uint64_t row = 0; row < (is_solid ? 1 : info.firstAxis); ++row) {
         Formula formula(src.dtype, length);
@@ -34,9 +40,13 @@ Value test_mask(Formula& formula, const Tensor& mask, CMPMODE mode) {
 void drop_out(const Tensor& dst, const Tensor& src, const Tensor& mask, float keep_probability,
               uint32_t mode, const AscendC::DropOutShapeInfo& info, Workspace work) {
     const bool has_bits = mode ? mode >= 3 : info.maskLastAxis < info.srcLastAxis;
+    require_plausible({info.firstAxis, info.srcLastAxis, 0}, work);
+    vec::expect(keep_probability > 0 && keep_probability <= 1, "0 < keepProb <= 1",
+                {{"keepProb", keep_probability}});
     AscendC::DropOutShapeInfo shape = info;
     // Modes 2 and 3 promise a mask without gaps.
-    if (mode == 2 || mode == 3) shape = {1, info.firstAxis * info.srcLastAxis, 0};
+    const uint32_t count = info.firstAxis * info.srcLastAxis;
+    if (mode == 2 || mode == 3) shape = {1, count, count};
     filter_rows(dst, src, mask, shape, has_bits ? 8 : 1, work,
                 [&](Formula& formula, Value x, const Tensor& row) {
                     return select(
@@ -48,6 +58,7 @@ void drop_out(const Tensor& dst, const Tensor& src, const Tensor& mask, float ke
 
 void select_by_bytes(const Tensor& dst, const Tensor& src, double scalar, bool scalar_at_zero,
                      const Tensor& mask, const AscendC::DropOutShapeInfo& info, Workspace work) {
+    require_plausible({info.firstAxis, info.srcLastAxis, 0}, work);
     filter_rows(dst, src, mask, info, 1, work, [&](Formula& formula, Value x, const Tensor& row) {
         return select(test_mask(formula, row, scalar_at_zero ? CMPMODE::NE : CMPMODE::EQ), x,
                       scalar);

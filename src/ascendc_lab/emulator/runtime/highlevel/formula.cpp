@@ -51,6 +51,18 @@ void require_whole_blocks(uint64_t length, DType dtype) {
         .fault();
 }
 
+void expect_basic_block(Shape shape) {
+    vec::expect(shape.rows % 8 == 0 && shape.columns % 64 == 0 && shape.columns < 2048,
+                "!isBasicBlock || (rows % 8 == 0 && columns % 64 == 0 && columns < 2048)",
+                {{"rows", shape.rows}, {"columns", shape.columns}});
+}
+
+void require_plausible(Shape shape, Workspace work) {
+    if (work.measured) return;
+    vec::require_plausible_size(static_cast<double>(shape.rows) *
+                                static_cast<double>(shape.columns ? shape.columns : 1));
+}
+
 Formula::Formula(DType compute_type, Shape matrix) : dtype(compute_type), shape(matrix) {
     if (shape.valid <= shape.columns) return;
     invalid_argument(say("{} is given {} valid elements in rows of {}", current_origin().api,

@@ -47,12 +47,15 @@ struct Step {
     int inputs[3] = {-1, -1, -1};
     double scalar = 0;
     uint8_t variant = 0;  // an Op, RoundMode, CMPMODE or ReduceType
-    uint64_t stride =
-        0;  // of `tensor`: bytes between rows, or elements for Fetch; Shift's distance
+    // Bytes between the rows of `tensor`, or elements between the values of a Fetch or a Shift.
+    uint64_t stride = 0;
     bool is_external = false;  // the result lies in `tensor`, not in the scratch
     Tensor tensor = {};
     int slot = -1;
 };
+
+// Whether the API reference lets an output share memory with an input.
+enum class InPlace : bool { Forbidden, Allowed };
 
 class Formula;
 
@@ -78,7 +81,7 @@ public:
     void output(const Tensor& tensor, Value value, uint64_t pitch = 0);
     void output_per_row(const Tensor& tensor, Value value, bool is_packed = true);
 
-    void run(Workspace work);
+    void run(Workspace work, InPlace in_place = InPlace::Allowed);
 
     Value add(const Step& step);
     const Step& step_of(Value value) const { return steps_[value.step]; }
@@ -136,7 +139,26 @@ inline Value row_mean(Value rows) {
 
 // Scratch of at least `least` bytes and at most `most`. It is empty while measuring.
 Tensor take_scratch(Workspace work, uint64_t least, uint64_t most);
+void check_scratch_is_apart(const Tensor& scratch, uint64_t bytes, const Tensor& operand,
+                            uint64_t operand_bytes);
+
+// For formulas that hand `count` elements from one to the next. `run(intermediate, workspace)` is
+// called once to measure them, and again with the scratch divided between the two.
+template <typename Run>
+void run_with_intermediate(DType dtype, uint64_t count, Workspace work, const Run& run) {
+    if (count == 0 || (!work.measured && !core_has(Pipe::V))) return;
+    Needs needs;
+    run(local_tensor(Memory::UB, 0, dtype), Workspace{nullptr, &needs});
+    const uint64_t bytes = vec::round_up(bytes_of(dtype, count), vec::kBlockBytes);
+    const Tensor scratch = take_scratch(work, bytes + needs.least, bytes + needs.most);
+    const Tensor rest = scratch.plus_bytes(bytes);
+    if (!work.measured) run(scratch.as(dtype), Workspace{&rest});
+}
+
 void require_whole_blocks(uint64_t length, DType dtype);
+
+// For formulas that record steps for each row.
+void require_plausible(Shape shape, Workspace work);
 
 // Issues one step for rows [row, row + rows) and columns [column, column + columns).
 struct Slice {

@@ -196,6 +196,20 @@ Value power(Value base, Value exponent) {
     return select(is_negative(base), signed_result, magnitude);
 }
 
+Value integer_power(Value base, Value exponent) {
+    // Under a negative exponent only 1 and -1 leave a whole part, and their sign needs only bit 0.
+    const Value is_inverse = -unary(Op::ShiftRight, exponent, 31);
+    const Value is_unit = 1 - min(square(square(min(max(base, -2), 2)) - 1), 1);
+    Value result = 1 - is_inverse * (1 - is_unit);
+    for (int bit = 0; bit < 31; ++bit) {
+        const Value rest = unary(Op::ShiftRight, exponent, 1);
+        result = result * ((exponent - rest * 2) * (base - 1) + 1);
+        exponent = rest;
+        base = square(base);
+    }
+    return result;
+}
+
 // A quotient that rounds up to a whole number takes one |y| too many, which is given back.
 Value remainder(Value x, Value y) {
     const Value size = abs(x), unit = abs(y), rest = size - whole_part(size / unit) * unit;

@@ -16,10 +16,16 @@ void measure(RowApi api, const Tensor& data, Shape shape, Workspace work) {
     const Tensor floats = stand_in(DType::Float), bytes = stand_in(DType::Int8);
     const auto rows = static_cast<uint32_t>(shape.rows),
                columns = static_cast<uint32_t>(shape.columns);
+    // Formulas that run down the columns record each row, and need no more after the third.
+    const Shape few{rows < 3 ? rows : 3, columns, columns};
     switch (api) {
         case RowApi::SoftMax:
             simple_softmax(data, {&data, &data}, data, shape, work);
             return softmax(data, {&data, &data}, data, true, shape, work);
+        case RowApi::SoftmaxFlash:
+            softmax(data, {&data, &data}, data, false, shape, work);
+            return softmax_flash_normalized(data, {&data, &data}, data, data, {&data, &data}, shape,
+                                            work);
         case RowApi::SoftmaxFlashV2:
             return softmax_flash(data, {&data, &data}, data, &data, data, {&data, &data}, shape,
                                  work);
@@ -35,10 +41,16 @@ void measure(RowApi api, const Tensor& data, Shape shape, Workspace work) {
         case RowApi::DeepNorm:
             return layer_norm({&data, &data, &data, &data, 0, &data, &data, nullptr, false, &data},
                               shape, work);
+        case RowApi::BatchNorm:
+            return batch_norm({&data, &data, &data, &data, 0, &data, &data},
+                              {static_cast<uint32_t>(few.rows), columns}, false, work);
+        case RowApi::GroupNorm:
+            return group_norm({&data, &data, &data, &data, 0, &data, &data}, {1, rows, columns, 1},
+                              work);
         case RowApi::LayerNormGrad:
             return layer_norm_grad(data, data, data, data, {data, data}, data, 0, shape, work);
         case RowApi::LayerNormGradBeta:
-            return layer_norm_parameter_grads(data, data, data, data, shape, work);
+            return layer_norm_parameter_grads(data, data, data, data, few, work);
         case RowApi::RmsNorm:
             return rms_norm(data, data, data, 0, shape, work);
         case RowApi::WelfordUpdate:
@@ -46,13 +58,17 @@ void measure(RowApi api, const Tensor& data, Shape shape, Workspace work) {
                                   {1, columns, columns, 1}, work);
         case RowApi::WelfordFinalize:
             return welford_finalize({floats, floats}, {floats, floats}, nullptr,
-                                    {1, columns, 1, 1, 1, 1, 1, 1}, work);
+                                    {1, columns, 1, columns - 1, 1, 1, 1, 1}, work);
         case RowApi::Reduce:
-            reduce_columns(Reduction::Mean, data, data, shape, work);
+            reduce_columns(Reduction::Mean, data, data, few, work);
             return reduce_rows(Reduction::Mean, data, data,
                                data.dtype == DType::UInt8 ? data.dtype : DType::Float, shape, work);
+        case RowApi::ReduceXorSum: {
+            const Tensor shorts = stand_in(DType::Int16);
+            return sum_of_xor(shorts, shorts, shorts, columns, work);
+        }
         case RowApi::CumSum:
-            running_sum(data, nullptr, data, false, shape, work);
+            running_sum(data, nullptr, data, false, few, work);
             if (data.dtype == DType::Float)
                 reduce_rows(Reduction::Prod, data, data, data.dtype, shape, work);
             return running_sum(data, nullptr, data, true, shape, work);
@@ -92,15 +108,19 @@ Needs needs(Function function, uint64_t count, uint32_t type_size) {
     // A scalar operand and Taylor terms each take a place of their own.
     apply(function, data, {data, data, 2}, count, {nullptr, &result});
     if (function == Function::Power) {
-        apply(function, data, {data, 2.0}, count, {nullptr, &result});
-        apply(function, data, {2.0, data}, count, {nullptr, &result});
+        // The host helper's typeIsInt goes unread, since this covers both.
+        for (const Tensor& either : {data, stand_in(DType::Int32)}) {
+            apply(function, either, {either, 2.0}, count, {nullptr, &result});
+            apply(function, either, {2.0, either}, count, {nullptr, &result});
+        }
     }
     return result;
 }
 
 Needs needs(RowApi api, uint64_t rows, uint64_t columns, uint32_t type_size) {
     Needs result = kAtLeastARepeat;
-    if (rows == 0 || columns == 0) return result;
+    // A negative length, which stands for one not yet known, arrives as a huge one.
+    if (rows == 0 || columns == 0 || rows > INT32_MAX || columns > INT32_MAX / 2) return result;
     // Rows of 32 elements are whole blocks of any type.
     const uint64_t padded = vec::round_up(columns, vec::kBlockBytes);
     const bool has_bytes = type_size == 1 && api == RowApi::Reduce;

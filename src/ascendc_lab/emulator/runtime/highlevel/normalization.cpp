@@ -8,6 +8,14 @@ namespace {
 
 Value reciprocal_root(Value variance, float epsilon) { return 1 / sqrt(variance + epsilon); }
 
+void require_filled(Shape shape) {
+    if (shape.valid > 0 && shape.valid <= shape.columns) return;
+    Finding("tiling-mismatch", say("the tiling of {} has rows of {} elements, {} of them valid",
+                                   current_origin().api, shape.columns, shape.valid))
+        .fix(say("fill it with the API's host helper, and pass the whole structure to the kernel"))
+        .fault();
+}
+
 void copy_rest(const Tensor& dst, const Tensor& src, uint64_t done, uint64_t length) {
     if (dst.address != src.address && done < length)
         vec::rearrange(dst[done], src[done], {{length - done, 1, 1}});
@@ -15,20 +23,16 @@ void copy_rest(const Tensor& dst, const Tensor& src, uint64_t done, uint64_t len
 
 }  // namespace
 
-Shape shape_of(const AscendC::tiling::LayerNormTiling& tiling) {
-    if (tiling.hLength == 0 || tiling.originalHLength == 0 ||
-        tiling.originalHLength > tiling.hLength) {
-        Finding("tiling-mismatch",
-                say("the tiling of {} has rows of {} elements, {} of them valid",
-                    current_origin().api, tiling.hLength, tiling.originalHLength))
-            .fix(say(
-                "fill it with the API's host helper, and pass the whole structure to the kernel"))
-            .fault();
-    }
-    return {uint64_t{tiling.bLength} * tiling.sLength, tiling.hLength, tiling.originalHLength};
+Shape shape_of(const LayerNormTiling& tiling, bool is_basic_block) {
+    const Shape shape{uint64_t{tiling.bLength} * tiling.sLength, tiling.hLength,
+                      tiling.originalHLength};
+    require_filled(shape);
+    if (is_basic_block) expect_basic_block(shape);
+    return shape;
 }
 
 void layer_norm(const Normalization& tensors, Shape shape, Workspace work) {
+    require_plausible(shape, work);
     Formula formula(DType::Float, shape);
     Value x = formula.input(*tensors.x);
     if (tensors.residual) x = x * tensors.alpha + formula.input(*tensors.residual);
@@ -44,7 +48,72 @@ void layer_norm(const Normalization& tensors, Shape shape, Workspace work) {
     if (!is_given) formula.output_per_row(*tensors.mean, mean);
     if (!is_given && tensors.variance) formula.output_per_row(*tensors.variance, variance);
     if (tensors.rstd) formula.output_per_row(*tensors.rstd, rstd);
+    formula.run(work, tensors.may_be_in_place ? InPlace::Allowed : InPlace::Forbidden);
+}
+
+void batch_norm(const Normalization& tensors, const BatchNormTiling& tiling, bool is_basic_block,
+                Workspace work) {
+    const uint64_t rows = tiling.originalBLength, columns = tiling.meanVarSize;
+    const Shape shape{rows, columns, columns};
+    require_filled(shape);
+    require_plausible(shape, work);
+    require_whole_blocks(columns, tensors.x->dtype);
+    if (is_basic_block) expect_basic_block(shape);
+    if (rows == 0) return;
+
+    Formula formula(DType::Float, columns);
+    // Each pass reads the rows anew, so that the scratch holds one at a time.
+    const auto x = [&](uint64_t row) { return formula.input((*tensors.x)[row * columns]); };
+    const auto mean_of = [&](const auto& term) {
+        Value sum = term(0);
+        for (uint64_t row = 1; row < rows; ++row) sum = sum + term(row);
+        return sum * (1.0 / static_cast<double>(rows));
+    };
+    const Value mean = mean_of(x);
+    const Value variance = mean_of([&](uint64_t row) { return square(x(row) - mean); });
+    const Value rstd = reciprocal_root(variance, tensors.epsilon);
+    for (uint64_t row = 0; row < rows; ++row) {
+        const Value unit = (x(row) - mean) * rstd;
+        const Value scaled = unit * formula.per_row((*tensors.gamma)[row]);
+        formula.output((*tensors.y)[row * columns], scaled + formula.per_row((*tensors.beta)[row]));
+    }
+    formula.output(*tensors.mean, mean);
+    formula.output(*tensors.variance, variance);
     formula.run(work);
+}
+
+void group_norm(const Normalization& tensors, const GroupNormTiling& tiling, Workspace work) {
+    if (!work.measured && !core_has(Pipe::V)) return;
+    vec::require(tiling.g && tiling.c % tiling.g == 0, "groupNum > 0 && C % groupNum == 0",
+                 {{"C", tiling.c}, {"groupNum", tiling.g}});
+    const uint64_t channels = tiling.c / tiling.g, length = channels * tiling.hw;
+    const uint64_t groups = uint64_t{tiling.n} * tiling.g;
+    require_plausible({groups, length, length}, work);
+    if (bytes_of(tensors.x->dtype, tiling.hw) % vec::kBlockBytes)
+        unsupported(say("GroupNorm where H * W is no multiple of 32 bytes"));
+
+    // A group is one row while it is normalised, and a row for each channel while it is scaled.
+    const auto run = [&](const Tensor& normalized, Workspace rest) {
+        for (const Tensor* operand : {tensors.x, tensors.y}) {
+            if (!rest.measured)
+                check_scratch_is_apart(normalized, bytes_of(DType::Float, length), *operand,
+                                       bytes_of(operand->dtype, groups * length));
+        }
+        for (uint64_t group = 0; group < groups; ++group) {
+            const Tensor x = (*tensors.x)[group * length], mean = (*tensors.mean)[group],
+                         variance = (*tensors.variance)[group];
+            layer_norm({&normalized, &x, nullptr, nullptr, tensors.epsilon, &mean, &variance},
+                       {1, length, length}, rest);
+            const uint64_t channel = group % tiling.g * channels;
+            Formula formula(DType::Float, Shape{channels, tiling.hw, tiling.hw});
+            const Value scaled =
+                formula.input(normalized) * formula.per_row((*tensors.gamma)[channel]);
+            formula.output((*tensors.y)[group * length],
+                           scaled + formula.per_row((*tensors.beta)[channel]));
+            formula.run(rest);
+        }
+    };
+    run_with_intermediate(DType::Float, length, work, run);
 }
 
 void rms_norm(const Tensor& y, const Tensor& x, const Tensor& gamma, float epsilon, Shape shape,
@@ -73,6 +142,7 @@ void layer_norm_grad(const Tensor& dx, const Tensor& normalized, const Tensor& d
 
 void layer_norm_parameter_grads(const Tensor& dgamma, const Tensor& dbeta, const Tensor& normalized,
                                 const Tensor& dy, Shape shape, Workspace work) {
+    require_plausible(shape, work);
     Formula formula(DType::Float, shape.columns);
     Value gamma_sum = formula.constant(0), beta_sum = gamma_sum;
     for (uint64_t row = 0; row < shape.rows; ++row) {
@@ -90,6 +160,10 @@ void welford_update(Moments out, Moments in, const Tensor& x, bool copies_rest,
     if (params.rnLength != 1)
         invalid_argument(say("rnLength of WelfordUpdate is {}", params.rnLength),
                          say("set it to 1"));
+    vec::expect(params.abComputeLength >= 1 && params.abComputeLength <= params.abLength &&
+                    bytes_of(x.dtype, params.abLength) % vec::kBlockBytes == 0,
+                "1 <= abComputeLength <= abLength && abLength * sizeof(T) % 32 == 0",
+                {{"abComputeLength", params.abComputeLength}, {"abLength", params.abLength}});
     Formula formula(DType::Float, params.abComputeLength);
     const Value value = formula.input(x), earlier = formula.input(in.mean),
                 change = value - earlier;
@@ -104,6 +178,16 @@ void welford_update(Moments out, Moments in, const Tensor& x, bool copies_rest,
 
 void welford_finalize(Moments out, Moments in, const Tensor* counts,
                       const AscendC::WelfordFinalizePara& params, Workspace work) {
+    vec::expect(params.abLength && params.abLength % 8 == 0, "abLength > 0 && abLength % 8 == 0",
+                {{"abLength", params.abLength}});
+    vec::expect(counts || params.tailCountLength == 0 ||
+                    (params.tailCount &&
+                     params.headCountLength + params.tailCountLength == params.abLength),
+                "headCountLength + tailCountLength == abLength && tailCount > 0",
+                {{"headCountLength", params.headCountLength},
+                 {"tailCountLength", params.tailCountLength},
+                 {"abLength", params.abLength},
+                 {"tailCount", params.tailCount}});
     Formula formula(DType::Float, Shape{1, params.abLength, params.abLength});
     const bool is_even = !counts && params.tailCountLength == 0;
     const auto head_and_tail = [&] {

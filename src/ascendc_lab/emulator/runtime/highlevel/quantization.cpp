@@ -29,7 +29,7 @@ void antiquantize_part(Formula&& formula, const Tensor& dst, const Tensor& src,
                        const vec::Source* offset, vec::Source scale, Form form, Workspace work) {
     const Value x = formula.input(src);
     formula.output(dst, times(offset ? plus(x, *offset, form) : x, scale, form));
-    formula.run(work);
+    formula.run(work, InPlace::Forbidden);
 }
 
 }  // namespace
@@ -41,7 +41,10 @@ void quantize(const Tensor& dst, const Tensor& src, vec::Source scale, vec::Sour
         count = config.calcCount;
         channels = config.scaleCount;
     }
-    if (scale.tensor) require_multiple(count, channels);
+    if (scale.tensor) {
+        require_multiple(count, channels);
+        vec::expect(channels % 32 == 0, "scaleCount % 32 == 0", {{"scaleCount", channels}});
+    }
     Formula formula = scale.tensor
                           ? Formula(DType::Half, Shape{count / channels, channels, channels})
                           : Formula(DType::Half, count);
@@ -54,6 +57,8 @@ void dequantize(const Tensor& dst, const Tensor& src, vec::Source scale,
                 AscendC::DequantParams params, AscendC::DeQuantMode mode, Workspace work) {
     const uint64_t per_block = vec::kBlockBytes / bytes_of(dst.dtype);
     const uint32_t count = params.calCount;
+    vec::expect(count >= 1 && count <= params.n && params.n % 8 == 0,
+                "1 <= calCount <= n && n % 8 == 0", {{"calCount", count}, {"n", params.n}});
     if (mode == AscendC::DeQuantMode::DEQUANT_WITH_SINGLE_ROW && params.m == 1 && count &&
         count % per_block == 0 && params.n % count == 0) {
         params = {params.n / count, count, count};
@@ -65,7 +70,19 @@ void dequantize(const Tensor& dst, const Tensor& src, vec::Source scale,
     const Value y = is_wide ? x * formula.per_column(scale.tensor->as(DType::Float), 2)
                             : times(x, scale, Form::PerColumn);
     formula.output(dst, y, vec::round_up(params.n, per_block));
-    formula.run(work);
+    formula.run(work, InPlace::Forbidden);
+}
+
+void expect_same_shapes(const AscendC::AntiQuantShapeInfo& info) {
+    const bool are_given =
+        info.offsetHeight && info.offsetWidth && info.scaleHeight && info.scaleWidth;
+    vec::expect(!are_given ||
+                    (info.offsetHeight == info.scaleHeight && info.offsetWidth == info.scaleWidth),
+                "offsetHeight == scaleHeight && offsetWidth == scaleWidth",
+                {{"offsetHeight", info.offsetHeight},
+                 {"scaleHeight", info.scaleHeight},
+                 {"offsetWidth", info.offsetWidth},
+                 {"scaleWidth", info.scaleWidth}});
 }
 
 void antiquantize(const Tensor& dst, const Tensor& src, const vec::Source* offset,
@@ -77,7 +94,8 @@ void antiquantize(const Tensor& dst, const Tensor& src, const vec::Source* offse
                                  work);
     require_multiple(src.size(), k);
     const uint64_t n = src.size() / k;
-    if (groups == 0 && n) groups = static_cast<uint32_t>(scale.tensor->size() / n);
+    if (n == 0) return;
+    if (groups == 0) groups = static_cast<uint32_t>(scale.tensor->size() / n);
     require_multiple(k, groups);
     const uint64_t length = k / groups;
     if (is_transposed) {

@@ -1,6 +1,6 @@
 #include "highlevel/reduction.h"
 
-#include "emu/finding.h"
+#include "highlevel/elementwise.h"
 #include "highlevel/formula.h"
 #include "vector/layout.h"
 
@@ -34,14 +34,17 @@ Shape padded_rows(uint64_t rows, uint64_t length, DType dtype, bool is_padded) {
 
 void reduce_rows(Reduction reduction, const Tensor& dst, const Tensor& src, DType accumulator,
                  Shape shape, Workspace work) {
+    require_plausible({shape.rows, shape.valid, 0}, work);
+    vec::expect_aligned("dst", dst);
     Formula formula(compute_type(accumulator), Shape{shape.rows, shape.valid, shape.valid});
     formula.output_per_row(dst, reduced(reduction, formula.input(src, shape.columns)));
-    formula.run(work);
+    formula.run(work, InPlace::Forbidden);
 }
 
 void reduce_columns(Reduction reduction, const Tensor& dst, const Tensor& src, Shape shape,
                     Workspace work) {
     if (shape.rows == 0) return;
+    require_plausible(shape, work);
     constexpr Op ops[] = {Op::Add, Op::Add, Op::Max, Op::Min, Op::Mul};
     Formula formula(compute_type(src.dtype), shape.valid);
     Value result = formula.input(src);
@@ -52,18 +55,30 @@ void reduce_columns(Reduction reduction, const Tensor& dst, const Tensor& src, S
     formula.output(dst, reduction == Reduction::Mean
                             ? result * (1.0 / static_cast<double>(shape.rows))
                             : result);
-    formula.run(work);
+    formula.run(work, InPlace::Forbidden);
+}
+
+void sum_of_xor(const Tensor& dst, const Tensor& src0, const Tensor& src1, uint64_t count,
+                Workspace work) {
+    const Shape shape{1, count, count};
+    require_plausible(shape, work);
+    const auto run = [&](const Tensor& mixed, Workspace rest) {
+        apply(Function::Xor, mixed, {src0, src1}, count, rest);
+        reduce_rows(Reduction::Sum, dst, mixed, DType::Float, shape, rest);
+    };
+    run_with_intermediate(dst.dtype, count, work, run);
 }
 
 void running_sum(const Tensor& dst, const Tensor* last_row, const Tensor& src, bool along_rows,
                  Shape shape, Workspace work) {
     if (shape.rows == 0) return;
+    require_plausible(shape, work);
+    require_whole_blocks(shape.columns, src.dtype);
     if (along_rows) {
         Formula formula(DType::Float, shape);
         formula.output(dst, scan(Op::Add, 0, formula.input(src)));
         formula.run(work);
     } else {
-        require_whole_blocks(shape.columns, src.dtype);
         Formula formula(DType::Float, shape.columns);
         Value total = formula.input(src);
         formula.output(dst, total);

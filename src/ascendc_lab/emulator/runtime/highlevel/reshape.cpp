@@ -18,6 +18,22 @@ using vec::round_up;
 // The side of a fractal, and the channels in C0.
 constexpr uint64_t kSide = 16;
 
+void expect_aligned(const Tensor& dst, const Tensor& src) {
+    vec::expect_aligned("dst", dst);
+    vec::expect_aligned("src", src);
+}
+
+void require_apart(const Tensor& dst, uint64_t dst_count, const Tensor& src, uint64_t src_count) {
+    vec::check_disjoint(dst, bytes_of(dst.dtype, dst_count), "src", src,
+                        bytes_of(src.dtype, src_count));
+}
+
+// A tiling that was never filled would leave dst as it is.
+void expect_filled(uint64_t height, uint64_t width) {
+    vec::expect(height || width, "srcHeight > 0 && srcWidth > 0",
+                {{"srcHeight", height}, {"srcWidth", width}});
+}
+
 void fill_then_wait(const Tensor& dst, double value, uint64_t count) {
     vec::duplicate(dst, vec::bits_of_number(value, dst.dtype), counted(count));
     barrier(Pipe::V);
@@ -37,9 +53,13 @@ void broadcast(const Tensor& dst, const Tensor& src, int dims, int axis, const u
     }
     const bool along_rows = axis == dims - 1;
     if (!along_rows) require_whole_blocks(columns, dst.dtype);
+    require_plausible({rows, columns, 0}, work);
+    expect_aligned(dst, src);
     if (!work.measured)
-        vec::check_disjoint(dst, bytes_of(dst.dtype, rows * columns), "src", src,
-                            bytes_of(src.dtype));
+        require_apart(dst, rows * columns, src,
+                      is_plain_copy ? rows * columns
+                      : along_rows  ? rows
+                                    : columns);
     if (is_plain_copy) return rearrange(dst, src, {{rows * columns, 1, 1}});
     if (bits_of(dst.dtype) == 8 || bytes_of(dst.dtype, columns) % vec::kBlockBytes) {
         return rearrange(dst, src, {{rows, columns, along_rows}, {columns, 1, !along_rows}});
@@ -53,6 +73,9 @@ void pad(const Tensor& dst, const Tensor& src, const AscendC::PadParams& params,
          const PadTiling& tiling) {
     const uint64_t per_block = vec::kBlockBytes / bytes_of(dst.dtype), rows = tiling.srcHeight,
                    width = tiling.srcWidth;
+    expect_filled(rows, width);
+    require_plausible({rows, width, 0}, {});
+    expect_aligned(dst, src);
     const uint64_t padded = round_up(width, per_block);
     const uint64_t kept = padded == width ? tiling.srcOriWidth : width;
     if (params.leftPad + kept + params.rightPad > padded ||
@@ -63,6 +86,7 @@ void pad(const Tensor& dst, const Tensor& src, const AscendC::PadParams& params,
                              "only on the right"));
     }
     if (padded != width) {
+        require_apart(dst, rows * padded, src, rows * width);
         fill_then_wait(dst, params.padValue, rows * padded);
         return rearrange(dst[params.leftPad], src, {{rows, padded, width}, {width, 1, 1}});
     }
@@ -78,6 +102,13 @@ void pad(const Tensor& dst, const Tensor& src, const AscendC::PadParams& params,
 void unpad(const Tensor& dst, const Tensor& src, const AscendC::UnPadParams& params,
            const UnPadTiling& tiling) {
     require_whole_blocks(tiling.srcWidth, src.dtype);
+    expect_filled(tiling.srcHeight, tiling.srcWidth);
+    expect_aligned(dst, src);
+    if (tiling.srcWidth == 0) return;
+    vec::require(params.rightPad <= tiling.srcWidth, "rightPad <= srcWidth",
+                 {{"rightPad", params.rightPad}, {"srcWidth", tiling.srcWidth}});
+    vec::expect(bytes_of(src.dtype, params.rightPad) < vec::kBlockBytes,
+                "rightPad * sizeof(T) < 32", {{"rightPad", params.rightPad}});
     const uint64_t width = tiling.srcWidth - params.rightPad;
     rearrange(dst, src, {{tiling.srcHeight, width, tiling.srcWidth}, {width, 1, 1}});
 }
@@ -86,7 +117,13 @@ void transpose(const Tensor& dst, const Tensor& src, AscendC::TransposeType type
                const ConfusionTransposeTiling& tiling) {
     using AscendC::TransposeType;
     const uint32_t* lengths = tiling.lengths;
+    expect_filled(lengths[0], lengths[1]);
+    expect_aligned(dst, src);
     if (type == TransposeType::TRANSPOSE_ND2ND_ONLY) {
+        const uint64_t count = uint64_t{lengths[0]} * lengths[1];
+        vec::expect(lengths[0] % kSide == 0 && lengths[1] % kSide == 0,
+                    "H % 16 == 0 && W % 16 == 0", {{"H", lengths[0]}, {"W", lengths[1]}});
+        require_apart(dst, count, src, count);
         return rearrange(dst, src, {{lengths[1], lengths[0], 1}, {lengths[0], 1, lengths[1]}});
     }
     const uint64_t batches = lengths[0], heads = lengths[1], tokens = lengths[2],
@@ -98,6 +135,7 @@ void transpose(const Tensor& dst, const Tensor& src, AscendC::TransposeType type
     // Every source is [batch, head, width / 16, token, 16].
     const auto move = [&](uint64_t head_stride, uint64_t fractal_stride, uint64_t token_stride) {
         const uint64_t batch = heads * tokens * width;
+        require_apart(dst, batches * batch, src, batches * batch);
         rearrange(dst, src,
                   {{batches, batch, batch},
                    {heads, head_stride, tokens * width},
@@ -132,14 +170,20 @@ void change_format(const Tensor& dst, const Tensor& src, const AscendC::TransDat
         unsupported(say("TransData other than between NCDHW and NDC1HWC0 or FRACTAL_Z_3D"));
     }
     const auto [batches, channels, depth, pixels] = volume;
+    const double elements = static_cast<double>(batches) * channels * depth * pixels;
+    if (elements == 0) return;
+    vec::require_plausible_size(elements);
+    expect_aligned(dst, src);
     const uint64_t plane = round_up(pixels, kSide), groups = vec::divide_up(channels, kSide);
     // Strides of the blocked format: [N, D, C1, HW, 16], or [D, C1, HW, N padded, 16].
     const uint64_t pixel = is_fractal ? round_up(batches, kSide) * kSide : kSide,
                    group = pixels * pixel, layer = groups * group;
     const uint64_t batch = is_fractal ? kSide : depth * layer;
-    fill_then_wait(dst, 0,
-                   from_plain ? depth * layer * (is_fractal ? 1 : batches)
-                              : batches * channels * depth * plane);
+    const uint64_t plain_count = batches * channels * depth * plane,
+                   blocked_count = depth * layer * (is_fractal ? 1 : batches);
+    const uint64_t dst_count = from_plain ? blocked_count : plain_count;
+    require_apart(dst, dst_count, src, from_plain ? plain_count : blocked_count);
+    fill_then_wait(dst, 0, dst_count);
     const auto axis = [&](uint64_t length, uint64_t plain_stride, uint64_t blocked_stride) {
         return from_plain ? vec::Axis{length, blocked_stride, plain_stride}
                           : vec::Axis{length, plain_stride, blocked_stride};

@@ -4,6 +4,7 @@
 #include "emu/finding.h"
 #include "highlevel/formula.h"
 #include "vector/modes.h"
+#include "vector/sweep.h"
 
 namespace emu::hl {
 namespace {
@@ -59,7 +60,18 @@ std::vector<Slot> assign_slots(std::vector<Step>& steps) {
     return slots;
 }
 
+bool is_source(const Step& step) {
+    return step.action == Action::Input || step.action == Action::Fetch;
+}
+bool is_operand(const Step& step) { return step.is_external || is_source(step); }
+
+// The bytes of an operand.
 uint64_t extent_of(const Step& step, const Shape& shape) {
+    if (step.form == Form::Bits) return vec::divide_up(shape.columns, 8);
+    if (step.action == Action::Fetch) {
+        const uint64_t values = step.form == Form::PerRow ? shape.rows : shape.columns;
+        return bytes_of(step.dtype, (values - 1) * step.stride + 1);
+    }
     if (step.form == Form::PerRow) return bytes_of(step.dtype, shape.rows);
     if (step.form == Form::Blocks) return shape.rows * kBlockBytes;
     return (step.form == Form::Full ? (shape.rows - 1) * step.stride : 0) +
@@ -82,17 +94,14 @@ void borrow_output(const std::vector<Step>& steps, const Shape& shape, std::vect
     }
 }
 
-void check_scratch_is_apart(const std::vector<Step>& steps, const Shape& shape,
-                            const Tensor& scratch, uint64_t bytes) {
-    for (const Step& step : steps) {
-        if (!step.is_external || !overlap(step.tensor, extent_of(step, shape), scratch, bytes))
-            continue;
-        Finding("operand-overlap",
-                say("the scratch of {} overlaps one of its operands", current_origin().api))
-            .note(say("the scratch starts at byte {} of UB, and the operand at byte {}",
-                      scratch.address, step.tensor.address))
-            .fix(say("pass a sharedTmpBuffer that is a TBuf of its own"))
-            .error();
+void expect_outputs_apart(const std::vector<Step>& steps, const Shape& shape) {
+    for (const Step& output : steps) {
+        if (!output.is_external || is_source(output)) continue;
+        for (const Step& source : steps) {
+            if (is_source(source))
+                vec::expect_apart(output.tensor, extent_of(output, shape), source.tensor,
+                                  extent_of(source, shape));
+        }
     }
 }
 
@@ -103,6 +112,17 @@ Place external_place(const Step& step, const Slice& slice) {
 }
 
 }  // namespace
+
+void check_scratch_is_apart(const Tensor& scratch, uint64_t bytes, const Tensor& operand,
+                            uint64_t operand_bytes) {
+    if (bytes == 0 || !overlap(operand, operand_bytes, scratch, bytes)) return;
+    Finding("operand-overlap",
+            say("the scratch of {} overlaps one of its operands", current_origin().api))
+        .note(say("the scratch starts at byte {} of UB, and the operand at byte {}",
+                  scratch.address, operand.address))
+        .fix(say("pass a sharedTmpBuffer that is a TBuf of its own"))
+        .error();
+}
 
 Tensor take_scratch(Workspace work, uint64_t least, uint64_t most) {
     if (work.measured) {
@@ -141,7 +161,7 @@ Tensor take_scratch(Workspace work, uint64_t least, uint64_t most) {
     return free.plus_bytes(free.bytes > most ? (free.bytes - most) / kBlockBytes * kBlockBytes : 0);
 }
 
-void Formula::run(Workspace work) {
+void Formula::run(Workspace work, InPlace in_place) {
     if (shape.rows == 0 || shape.valid == 0 || (!work.measured && !core_has(Pipe::V))) return;
     std::vector<Slot> slots = assign_slots(steps_);
     if (is_elementwise && !work.measured) borrow_output(steps_, shape, slots);
@@ -170,9 +190,13 @@ void Formula::run(Workspace work) {
         if (step_units + more <= units && lay_out(step_units + more) <= scratch.bytes)
             step_units += more;
     }
-    if (const uint64_t used = lay_out(step_units))
-        check_scratch_is_apart(steps_, shape, scratch, used);
+    const uint64_t used = lay_out(step_units);
+    for (const Step& step : steps_) {
+        if (is_operand(step))
+            check_scratch_is_apart(scratch, used, step.tensor, extent_of(step, shape));
+    }
 
+    if (in_place == InPlace::Forbidden) expect_outputs_apart(steps_, shape);
     vec::reset_mask_state();
     for (uint64_t first = 0; first < units; first += step_units) {
         const Slice slice = slice_of(first, step_units);

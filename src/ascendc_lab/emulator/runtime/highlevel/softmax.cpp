@@ -38,7 +38,7 @@ void part_means(const Tensor& means, const Tensor& strip, const Tensor& row, uin
 }  // namespace
 
 Shape softmax_shape(const AscendC::SoftMaxShapeInfo& given, const AscendC::ShapeInfo& carried,
-                    const AscendC::SoftmaxConfig& config) {
+                    DType dtype, bool is_basic_block, const AscendC::SoftmaxConfig& config) {
     Shape shape{given.srcM, given.srcK, given.oriSrcK};
     if (shape.rows == 0 || shape.columns == 0) {
         if (carried.shapeDim == 0) {
@@ -50,8 +50,19 @@ Shape softmax_shape(const AscendC::SoftMaxShapeInfo& given, const AscendC::Shape
         shape.valid =
             carried.originalShapeDim ? carried.originalShape[carried.originalShapeDim - 1] : 0;
     }
-    if (config.oriSrcM && config.oriSrcK) shape.valid = config.oriSrcK;
+    const bool is_constant = config.oriSrcM && config.oriSrcK;
+    if (is_constant) shape.valid = config.oriSrcK;
     if (shape.valid == 0) shape.valid = shape.columns;
+    require_plausible(shape, {});
+    const uint64_t bytes = bytes_of(dtype, shape.columns);
+    // Several rows off their blocks end the launch with a better finding.
+    vec::expect(shape.rows > 1 || bytes % vec::kBlockBytes == 0, "srcK * sizeof(T) % 32 == 0",
+                {{"srcK", shape.columns}});
+    if (is_basic_block && !is_constant) {
+        expect_basic_block(shape);
+        vec::expect(bytes >= vec::kRepeatBytes, "!isBasicBlock || srcK * sizeof(T) >= 256",
+                    {{"srcK", shape.columns}});
+    }
     return shape;
 }
 
@@ -62,7 +73,7 @@ void softmax(const Tensor& dst, RowFigures out, const Tensor& src, bool takes_lo
                 sum = row_sum(e);
     formula.output(dst, takes_log ? ln(e / sum) * (1 / kLn10) : e / sum);
     if (out.sum) output_figures(formula, out, sum, largest);
-    formula.run(work);
+    formula.run(work, takes_log ? InPlace::Forbidden : InPlace::Allowed);
 }
 
 void simple_softmax(const Tensor& dst, RowFigures in, const Tensor& src, Shape shape,
@@ -91,6 +102,20 @@ void softmax_flash(const Tensor& dst, RowFigures out, const Tensor& exp_max, con
     formula.run(work);
 }
 
+void softmax_flash_normalized(const Tensor& dst, RowFigures out, const Tensor& exp_max,
+                              const Tensor& src, RowFigures in, Shape shape, Workspace work) {
+    if (!in.max) return softmax(dst, out, src, false, shape, work);
+    Formula formula(DType::Float, shape);
+    const Value x = formula.input(src), earlier = formula.per_row(*in.max, false);
+    const Value largest = max(earlier, row_max(x)), e = exp(x - largest);
+    const Value carried = exp(earlier - largest) * formula.per_row(*in.sum, false),
+                sum = carried + row_sum(e);
+    formula.output(dst, e / sum);
+    formula.output_per_row(exp_max, carried / sum, false);
+    output_figures(formula, out, sum, largest);
+    formula.run(work);
+}
+
 void softmax_flash_shifted(const Tensor& dst, RowFigures out, const Tensor& exp_max,
                            const Tensor& src, RowFigures in, const AscendC::SoftMaxParams& params,
                            Workspace work) {
@@ -107,6 +132,11 @@ void softmax_flash_shifted(const Tensor& dst, RowFigures out, const Tensor& exp_
                    bytes = own_bytes + bytes_of(DType::Float, columns) + 1024;
     const Tensor scratch = take_scratch(work, bytes, bytes);
     if (work.measured || !core_has(Pipe::V)) return;
+    vec::expect(params.srcM % 8 == 0 && params.oriSrcM == params.srcM,
+                "srcM % 8 == 0 && oriSrcM == srcM",
+                {{"srcM", params.srcM}, {"oriSrcM", params.oriSrcM}});
+    vec::expect(!in.mean || params.loopCnt >= 1, "loopCnt >= 1", {{"loopCnt", params.loopCnt}});
+    check_scratch_is_apart(scratch, bytes, src, bytes_of(src.dtype, params.srcM * columns));
     const Tensor row = scratch.as(DType::Float), strip = row[columns], means = strip[64],
                  rest = scratch.plus_bytes(own_bytes);
     const double factor = params.alpha / (1 - params.alpha);
@@ -163,6 +193,7 @@ void softmax_grad(const Tensor& dst, const Tensor& grad, const Tensor& src, bool
 bool replace_rows(const Tensor& rows, const Tensor& maxima, bool is_packed, uint32_t from_bits,
                   double to, Shape shape) {
     const uint32_t bytes = bits_of(maxima.dtype) / 8;
+    if (!core_has(Pipe::V)) return false;
     bool has_replaced = false;
     await(Pipe::S, signal(Pipe::V));
     for (uint64_t row = 0; row < shape.rows; ++row) {

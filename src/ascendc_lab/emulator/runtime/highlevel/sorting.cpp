@@ -5,6 +5,7 @@
 #include "highlevel/formula.h"
 #include "vector/layout.h"
 #include "vector/movement.h"
+#include "vector/sweep.h"
 
 namespace emu::hl {
 namespace {
@@ -35,6 +36,11 @@ void merge_runs(const Tensor& dst, const Tensor& src, uint64_t count, uint64_t r
     }
 }
 
+void split_entries(Ranked dst, const Tensor& sorted, uint64_t count) {
+    vec::rearrange(dst.values, sorted, {{count, 1, kEntryBytes / bytes_of(sorted.dtype)}});
+    vec::rearrange(*dst.indices, sorted.as(DType::UInt32)[1], {{count, 1, 2}});
+}
+
 }  // namespace
 
 void sort(const Tensor& dst, const Tensor& scores, const Tensor& indices, const Tensor& work,
@@ -53,25 +59,38 @@ void sort(const Tensor& dst, const Tensor& scores, const Tensor& indices, const 
 }
 
 void extract(Ranked dst, const Tensor& sorted, uint64_t count) {
-    vec::rearrange(dst.values, sorted, {{count, 1, kEntryBytes / bytes_of(sorted.dtype)}});
-    vec::rearrange(*dst.indices, sorted.as(DType::UInt32)[1], {{count, 1, 2}});
+    vec::expect_aligned("dstValue", dst.values);
+    vec::expect_aligned("dstIndex", *dst.indices);
+    vec::check_disjoint(dst.values, bytes_of(sorted.dtype, count), "sorted", sorted,
+                        count * kEntryBytes);
+    split_entries(dst, sorted, count);
 }
 
 void top_k(Ranked dst, Ranked src, const Tensor* finished, int32_t k, const AscendC::TopKInfo& info,
            AscendC::TopKMode mode, bool largest, Workspace work) {
     const uint64_t inner = info.inner, bytes = inner * 3 * kEntryBytes;
-    const Tensor scratch = take_scratch(work, bytes, bytes);
+    if (work.measured) take_scratch(work, bytes, bytes);
     if (work.measured || !core_has(Pipe::V)) return;
     if (k < 1 || k > info.n || info.n > info.inner || inner % kRun || inner > 4096) {
         invalid_argument(
             say("TopK cannot take {} of {} elements in rows of {}", k, info.n, info.inner),
             say("keep 1 <= k <= n <= inner <= 4096, with inner a multiple of 32"));
     }
+    const bool is_small = mode == AscendC::TopKMode::TOPK_NSMALL;
+    vec::require(info.outter >= 0, "outter >= 0", {{"outter", info.outter}});
+    vec::expect(!is_small || (inner == kRun && !finished), "inner == 32 && !isHasfinish",
+                {{"inner", inner}, {"isHasfinish", finished != nullptr}});
+    vec::expect_aligned("dstValueLocal", dst.values);
+    vec::expect_aligned("dstIndexLocal", *dst.indices);
     const DType dtype = src.values.dtype;
+    const uint64_t src_bytes = bytes_of(dtype, info.outter * inner);
+    vec::expect_apart(dst.values, bytes_of(dtype, uint64_t{1} * info.outter * k), src.values,
+                      src_bytes);
+    const Tensor scratch = take_scratch(work, bytes, bytes);
+    check_scratch_is_apart(scratch, bytes, src.values, src_bytes);
     const Tensor sorted = scratch.as(dtype), spare = sorted.plus_bytes(inner * kEntryBytes);
     const Tensor scores = spare.plus_bytes(inner * kEntryBytes),
                  order = scores.as(DType::Int32)[inner];
-    const bool is_small = mode == AscendC::TopKMode::TOPK_NSMALL;
     const auto row_of = [&](const Tensor& tensor, uint64_t row) {
         return tensor[row *
                       (is_small ? k : vec::round_up(k, vec::kBlockBytes / bytes_of(tensor.dtype)))];
@@ -87,7 +106,7 @@ void top_k(Ranked dst, Ranked src, const Tensor* finished, int32_t k, const Asce
         sort(sorted, scores, src.indices ? (*src.indices)[is_small ? row * inner : 0] : order,
              spare, static_cast<int32_t>(inner / kRun));
         const Tensor indices = row_of(*dst.indices, row);
-        extract({spare, &indices}, sorted, k);
+        split_entries({spare, &indices}, sorted, k);
         barrier(Pipe::V);
         vec::unary(Op::Muls, spare, spare, counted(k), sign);
         barrier(Pipe::V);

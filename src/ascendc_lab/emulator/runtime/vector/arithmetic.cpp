@@ -37,7 +37,25 @@ float smaller(float a, float b) {
     return a != a || a < b || (a == b && __builtin_signbit(a)) ? a : b;
 }
 float relu(float value) { return value <= 0 ? 0 : value; }
-float fused(float a, float b, float c) { return static_cast<float>(double{a} * b + c); }
+// a × b + c. The product keeps its digits, but it overflows or saturates before c is added.
+struct MultiplyAdd {
+    float operator()(float a, float b, float c) const {
+        const double product = double{a} * b;
+        if (__builtin_fabs(product) < overflows_at) return static_cast<float>(product + c);
+        if (product != product) return saturates ? c : static_cast<float>(product);
+        return __builtin_copysignf(saturates ? kLargestHalf : __builtin_inff(), a * b) + c;
+    }
+
+    static constexpr float kLargestHalf = 65504;
+    double overflows_at;
+    bool saturates;
+};
+
+// The thresholds lie half a step past the largest number, where rounding goes to infinity.
+MultiplyAdd multiply_add(DType dtype, Saturation saturation) {
+    if (dtype == DType::Half) return {65520, saturation.arithmetic};
+    return {0x1.ffffffp127, false};
+}
 
 // Groups of a fixed length, through a temporary, are what compilers vectorise at -O2.
 template <typename Element>
@@ -53,7 +71,7 @@ void fill(float* result, uint32_t count, Element element) {
 
 // `d` is what the destination held.
 void compute(Op op, float* result, const float* a, const float* b, const float* d, float scalar,
-             uint32_t count) {
+             MultiplyAdd fused, uint32_t count) {
 #define EMU_EACH(name, formula) \
     case Op::name:              \
         return fill(result, count, [=](size_t i) { return formula; })
@@ -69,7 +87,7 @@ void compute(Op op, float* result, const float* a, const float* b, const float* 
         EMU_EACH(Muls, a[i] * scalar);
         EMU_EACH(Maxs, larger(a[i], scalar));
         EMU_EACH(Mins, smaller(a[i], scalar));
-        EMU_EACH(LeakyRelu, a[i] < 0 ? a[i] * scalar : a[i]);
+        EMU_EACH(LeakyRelu, __builtin_signbit(a[i]) ? a[i] * scalar : a[i]);
         EMU_EACH(Axpy, fused(a[i], scalar, d[i]));
         EMU_EACH(Add, a[i] + b[i]);
         EMU_EACH(Sub, a[i] - b[i]);
@@ -85,7 +103,7 @@ void compute(Op op, float* result, const float* a, const float* b, const float* 
             EMU_EACH(FusedMulAdd, fused(a[i], d[i], b[i]));
             EMU_EACH(MulAddRelu, relu(fused(a[i], d[i], b[i])));
             EMU_EACH(MulAddDst, fused(a[i], b[i], d[i]));
-            EMU_EACH(AddDeqRelu, relu((a[i] + b[i]) * scalar));
+
         default:
             __builtin_unreachable();
     }
@@ -170,11 +188,23 @@ struct Operation {
         const float* d =
             reads_dst(op) ? read_floats(dtype, chunk.dst, chunk.count, spare[2]) : nullptr;
         float* result = dtype == DType::Float ? reinterpret_cast<float*>(chunk.dst) : spare[3];
-        compute(op, result, a, b, d, static_cast<float>(scalar), chunk.count);
+        compute(op, result, a, b, d, static_cast<float>(scalar), multiply_add(dtype, saturation),
+                chunk.count);
         if (dtype != DType::Float) write_floats(dtype, chunk.dst, chunk.count, result, saturation);
     }
 
+    // The sum is of integers, since float would lose what two large terms differ by.
+    void add_and_dequantise(const Chunk& chunk) const {
+        const auto *a = reinterpret_cast<const int32_t*>(chunk.src[0]),
+                   *b = reinterpret_cast<const int32_t*>(chunk.src[1]);
+        float result[kChunkElements];
+        for (uint32_t i = 0; i < chunk.count; ++i)
+            result[i] = relu(static_cast<float>((static_cast<double>(a[i]) + b[i]) * scalar));
+        write_floats(dtype, chunk.dst, chunk.count, result, saturation);
+    }
+
     void operator()(const Chunk& chunk) const {
+        if (op == Op::AddDeqRelu) return add_and_dequantise(chunk);
         is_integer(dtype) && dtype == src_dtype ? on_integers(chunk) : on_floats(chunk);
     }
 
@@ -207,6 +237,10 @@ void binary(Op op, const Tensor& dst, const Tensor& src0, const Tensor& src1, co
     sweep.reads("src0", src0);
     sweep.reads("src1", src1);
     sweep.may_accumulate = may_accumulate(op, dst.dtype);
+    if (op == Op::AddDeqRelu) {
+        const uint64_t bytes = bytes_of(src0.dtype, sweep.lanes.elements);
+        expect_spare_ub(bytes < kReservedUb ? bytes : kReservedUb);
+    }
     const Operation operation{op, dst.dtype, src0.dtype, true,
                               op == Op::AddDeqRelu ? deq_scale() : 0};
     const bool adds_in_place = op == Op::Add && dst.dtype == DType::Half &&

@@ -79,13 +79,15 @@ uint64_t pack_deq_word(float scale, int16_t offset, bool is_signed) {
            uint64_t{is_signed} << 46;
 }
 
+bool is_signed(uint64_t word) { return word >> 46 & 1; }
+
 uint8_t quantise(int16_t value, uint64_t word) {
     const float scale =
         bit_cast<float>(static_cast<uint32_t>(word) & 0xffffe000);  // 10 bits of fraction
     const int offset = (static_cast<int>(word >> 37 & 0x1ff) ^ 0x100) - 0x100;
     const float scaled = value * scale + static_cast<float>(offset);
     uint8_t result = 0;
-    write_floats(word >> 46 & 1 ? DType::Int8 : DType::UInt8, &result, 1, &scaled, {});
+    write_floats(is_signed(word) ? DType::Int8 : DType::UInt8, &result, 1, &scaled, {});
     return result;
 }
 
@@ -134,6 +136,8 @@ void cast_dequant(const Tensor& dst, const Tensor& src, bool per_lane, bool seco
         per_lane ? required(unit.deq_table, "SetDeqScale(vdeq, vdeqInfo)") : Tensor{};
     const uint64_t word =
         per_lane ? 0 : required(unit.deq_word, "SetDeqScale(scale, offset, signMode)");
+    expect(per_lane || is_signed(word) == (dst.dtype == DType::Int8), "signMode == is_signed_v<T>",
+           {{"signMode", is_signed(word)}});
     if (per_lane) sweep.instruction.reads("vdeq", table, {AscendC::VDEQ_TENSOR_SIZE * sizeof word});
     sweep.issue([&](const Chunk& chunk) {
         const int16_t* values = reinterpret_cast<const int16_t*>(chunk.src[0]);

@@ -10,8 +10,8 @@ namespace emu::vec {
 namespace {
 
 // Writes `unit` bytes from each of the offsets, of which there is one for `lanes_each` lanes.
-void issue_gather(Sweep& sweep, const Tensor& src, const Tensor& offset_tensor, uint32_t unit,
-                  uint32_t lanes_each) {
+void issue_gather(Sweep& sweep, const Operand& dst, const Tensor& src, const Tensor& offset_tensor,
+                  uint32_t unit, uint32_t lanes_each) {
     const Lanes& lanes = sweep.lanes;
     if (lanes.repeats == 0 || !core_has(Pipe::V)) return;
     require_ub("src", src);
@@ -32,6 +32,8 @@ void issue_gather(Sweep& sweep, const Tensor& src, const Tensor& offset_tensor, 
     // A copy, because dst may overwrite the offsets and the twin world has its own.
     std::vector<uint32_t> offsets(lanes.repeats * per_repeat, UINT32_MAX);
     uint64_t lowest = UINT32_MAX, highest = 0;
+    const uint64_t written = dst.is_dense() ? dst.extent() : unit;
+    bool reads_dst = false;
     for (uint64_t i = 0; i < offsets.size(); ++i) {
         if (!lanes.is_active(i / per_repeat, i % per_repeat * lanes_each)) continue;
         offsets[i] = given[i];
@@ -44,7 +46,11 @@ void issue_gather(Sweep& sweep, const Tensor& src, const Tensor& offset_tensor, 
         }
         lowest = given[i] < lowest ? given[i] : lowest;
         highest = given[i] > highest ? given[i] : highest;
+        // Between the blocks of a strided dst there may be sources, so only its start is sure.
+        reads_dst |= overlap(dst.tensor, written, src.plus_bytes(given[i]), unit);
     }
+    if (reads_dst)
+        expect_apart(dst.tensor, written, src.plus_bytes(lowest), highest - lowest + unit);
     instruction.reads("src", src.plus_bytes(lowest), {highest - lowest + unit}, 1);
     sweep.issue([&](const Chunk& chunk) {
         const uint8_t* values = chunk.world.data(src);
@@ -69,8 +75,7 @@ uint8_t fixed_pattern_byte(uint8_t pattern) {
 
 void gather(const Tensor& dst, const Tensor& src, const Tensor& offsets, const Range& range) {
     Sweep sweep("vgather", "gather", range, dst.dtype);
-    sweep.writes(dst);
-    issue_gather(sweep, src, offsets, bits_of(dst.dtype) / 8, 1);
+    issue_gather(sweep, sweep.writes(dst), src, offsets, bits_of(dst.dtype) / 8, 1);
 }
 
 void gather_blocks(const Tensor& dst, const Tensor& src, const Tensor& offsets, RepeatTime times,
@@ -80,8 +85,7 @@ void gather_blocks(const Tensor& dst, const Tensor& src, const Tensor& offsets, 
     const Range range = rows_of(width, times.checked("repeatTime"),
                                 {block ? block : 1, strides.dstRepStride.checked("dstRepStride")});
     Sweep sweep("vgatherb", "gather_block", range, dst.dtype);
-    sweep.writes(dst);
-    issue_gather(sweep, src, offsets, kBlockBytes, width / 8);
+    issue_gather(sweep, sweep.writes(dst), src, offsets, kBlockBytes, width / 8);
 }
 
 uint64_t gather_mask(const Tensor& dst, const Tensor& src, const Tensor* pattern,
@@ -122,6 +126,7 @@ uint64_t gather_mask(const Tensor& dst, const Tensor& src, const Tensor* pattern
 
     std::vector<uint64_t> kept;
     for (uint64_t repeat = 0; repeat < times; ++repeat) {
+        require_plausible_size(static_cast<double>(kept.size()));
         for (uint64_t i = 0; i < length; ++i) {
             if (!((bits ? bits[repeat * pattern_stride + i / 8] : fixed) >> i % 8 & 1)) continue;
             kept.push_back(repeat * repeat_stride + i * bytes / kBlockBytes * block_stride +

@@ -15,6 +15,14 @@ void report(const Text& message, const Tensor& dst, uint64_t dst_bytes, const ch
         .error();
 }
 
+void report_overwritten(const Tensor& dst, uint64_t dst_bytes, const Operand& src, uint64_t reader,
+                        uint64_t writer) {
+    report(say("repeat {} of {} reads part of {} that repeat {} has overwritten", reader,
+               current_origin().api, src.role, writer),
+           dst, dst_bytes, src.role, src.tensor, src.extent(),
+           say("a repeat may not read what an earlier one wrote"));
+}
+
 // Calls `visit` with the number in UB of each block that a repeat touches.
 template <typename Visit>
 void for_each_block(const Operand& operand, uint64_t repeat, Visit visit) {
@@ -50,6 +58,40 @@ void check_disjoint(const Tensor& dst, uint64_t dst_bytes, const char* role, con
            src_bytes, say("this instruction cannot work in place"));
 }
 
+void expect_apart(const Tensor& dst, uint64_t dst_bytes, const Tensor& src, uint64_t src_bytes,
+                  bool is_error) {
+    if (!dst_bytes || !src_bytes || !overlap(dst, dst_bytes, src, src_bytes) || !core_has(Pipe::V))
+        return;
+    Finding finding("operand-overlap", say("{} is used in place, which the API reference forbids",
+                                           current_origin().api));
+    finding
+        .note(say(
+            "on a device it may keep intermediate values in dst while it still needs the source"))
+        .fix(say("write the result to a second buffer"));
+    is_error ? finding.error() : finding.warning();
+}
+
+void check_results_follow(const Tensor& dst, uint64_t result_bytes, uint64_t stride,
+                          const Operand& src) {
+    const uint64_t repeats = src.lanes.repeats, dst_bytes = (repeats - 1) * stride + result_bytes;
+    // An operand larger than UB ends the launch with a better finding.
+    if (repeats < 2 || src.extent() > AscendC::TOTAL_UB_SIZE ||
+        !overlap(dst, dst_bytes, src.tensor, src.extent()) || !core_has(Pipe::V))
+        return;
+    for (uint64_t repeat = 1; repeat < repeats; ++repeat) {
+        for (const Operand::Piece& piece : src.pieces(repeat)) {
+            const Tensor read = src.tensor.plus_bytes(repeat * src.repeat_bytes() + piece.placed);
+            // The first repeat whose results end after this piece starts.
+            const uint64_t first_end = dst.address + result_bytes;
+            const uint64_t writer =
+                stride && read.address >= first_end ? (read.address - first_end) / stride + 1 : 0;
+            if (writer < repeat &&
+                overlap(dst.plus_bytes(writer * stride), result_bytes, read, piece.bytes))
+                return report_overwritten(dst, dst_bytes, src, repeat, writer);
+        }
+    }
+}
+
 bool check_overlap(const Operand& dst, const Operand& src, bool may_accumulate) {
     const uint64_t dst_bytes = dst.extent(), src_bytes = src.extent();
     if (!overlap(dst.tensor, dst_bytes, src.tensor, src_bytes)) return false;
@@ -78,17 +120,14 @@ bool check_overlap(const Operand& dst, const Operand& src, bool may_accumulate) 
                        [&](uint64_t block) { writer[block - first_block] = repeat + 1; });
         for_each_block(src, repeat,
                        [&](uint64_t block) { shares |= writer_of(block) == repeat + 1; });
-        const char* api = current_origin().api;
+
         if (earlier && !accumulates) {
-            report(say("repeat {} of {} reads part of {} that repeat {} has overwritten", repeat,
-                       api, src.role, earlier - 1),
-                   dst.tensor, dst_bytes, src.role, src.tensor, src_bytes,
-                   say("a repeat may not read what an earlier one wrote"));
+            report_overwritten(dst.tensor, dst_bytes, src, repeat, earlier - 1);
             break;
         }
         if (shares && !is_lined_up(dst, src, repeat)) {
-            report(say("dst of {} partly overlaps {}", api, src.role), dst.tensor, dst_bytes,
-                   src.role, src.tensor, src_bytes,
+            report(say("dst of {} partly overlaps {}", current_origin().api, src.role), dst.tensor,
+                   dst_bytes, src.role, src.tensor, src_bytes,
                    say("within a repeat, a source and the destination must coincide or lie apart"));
             break;
         }

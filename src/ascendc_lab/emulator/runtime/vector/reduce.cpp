@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/sync.h"
+#include "emu/finding.h"
 #include "vector/accumulation.h"
 #include "vector/modes.h"
 #include "vector/sweep.h"
@@ -90,6 +91,7 @@ public:
         has_garbage_ |= world.is_twin;
     }
 
+    const Operand& source() const { return source_; }
     bool checks_sums() const { return lanes.dtype == DType::Half && !has_garbage_; }
 
     const Lanes lanes;
@@ -191,6 +193,8 @@ void issue_groups(ReduceType type, Group group, const char* role, const Tensor& 
     const uint32_t bytes = result_bytes(order, src.dtype);
     const uint64_t steps = range.dst.repeat == Stride::kPacked ? 1 : range.dst.repeat;
     const Results results{lanes, size, bytes, steps * (lanes.width / size) * bytes};
+    check_results_follow(dst, divide_up(lanes.end(0), size) * bytes, results.stride,
+                         reduction.source());
     const uint64_t whole = lanes.repeats - (lanes.last != lanes.mask);
     if (whole) results.declare(reduction.instruction, role, dst, 0, whole);
     if (whole < lanes.repeats) results.declare(reduction.instruction, role, dst, whole, 1);
@@ -231,6 +235,22 @@ void sum_in_order(const Tensor& dst, const Tensor& src, const Range& range) {
         write_floats(lanes.dtype, world.data(dst), 1, &total, reduction.saturation);
         write_floats(lanes.dtype, world.data(record), 1, &total, reduction.saturation);
     });
+}
+
+// To trace an index back, a device keeps the results of every round, each from a new block.
+void expect_room_for_indices(const Tensor& work, const Lanes& lanes) {
+    uint64_t needed = 0;
+    for (uint64_t count = lanes.repeats * lanes.width; count > 2;) {
+        count = 2 * divide_up(count, lanes.width);
+        needed += round_up(bytes_of(lanes.dtype, count), kBlockBytes);
+    }
+    if (lanes.repeats == 1 || round_up(work.bytes, kBlockBytes) >= needed || !core_has(Pipe::V))
+        return;
+    Finding("local-out-of-bounds",
+            say("the sharedTmpBuffer of {} holds {} bytes, and a device needs {} to find the index",
+                current_origin().api, work.bytes, needed))
+        .fix(say("reserve at least {} bytes, or work on fewer elements at a time", needed))
+        .warning();
 }
 
 // The last step of ReduceMax and ReduceMin, over the value and index that each repeat gave.
@@ -296,6 +316,7 @@ void reduce_all(ReduceType type, const Tensor& dst, const Tensor& src, const Ten
                  ReduceOrder::ORDER_VALUE_INDEX);
     barrier(Pipe::V);
     if (type != ReduceType::SUM) {
+        if (with_index) expect_room_for_indices(work, lanes);
         return pick_extreme(
             type, dst, work, lanes,
             with_index ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE);

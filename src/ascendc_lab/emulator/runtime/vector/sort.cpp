@@ -56,6 +56,11 @@ Work sorting_work(const char* cost, DType dtype, uint64_t entries, uint64_t repe
 void sort32(const Tensor& dst, const Tensor& scores, const Tensor& indices, RepeatTime times) {
     const uint64_t count = times.checked("repeatTime") * kRun, bytes = bytes_of(scores.dtype);
     if (count == 0) return;
+    require_ub("dst", dst);
+    require_ub("src0", scores);
+    require_ub("src1", indices);
+    expect_apart(dst, count * sizeof(Entry), scores, count * bytes);
+    expect_apart(dst, count * sizeof(Entry), indices, count * sizeof(uint32_t));
     Instruction instruction(Pipe::V, "vbitsort");
     instruction.work = sorting_work("sort32", scores.dtype, count, count / kRun);
     instruction.writes("dst", dst, {count * sizeof(Entry)})

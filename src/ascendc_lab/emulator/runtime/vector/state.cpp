@@ -77,7 +77,8 @@ void check_counter_meant(const VectorState& vector, uint64_t lanes, uint64_t tim
 Range through_register(const VectorState& vector, uint64_t times) {
     Range range;
     range.is_counted = vector.counts;
-    range.count = vector.counts ? vector.mask[0] : times;
+    range.count =
+        vector.counts ? fit_field("mask", static_cast<int64_t>(vector.mask[0]), 32) : times;
     range.mask[0] = vector.mask[0];
     range.mask[1] = vector.mask[1];
     return range;
@@ -153,6 +154,8 @@ Range repeats(Mask mask, bool sets_mask, uint32_t element_bytes, uint64_t times)
         vector.mask[0] = mask.bits[0];
         vector.mask[1] = element_bytes <= 2 && !vector.counts ? mask.bits[1] : 0;
     } else {
+        const auto length = static_cast<int64_t>(mask.length);
+        expect(length >= 0, "mask >= 0", {{"mask", length}});
         store_length(vector, mask.length, vector.counts);
     }
     note_replacement(vector);

@@ -4,12 +4,16 @@
 
 namespace emu::vec {
 
+namespace {
+
 void require_block_stride(uint32_t dst_block_stride) {
     if (dst_block_stride) return;
     invalid_argument(
         say("{} has a destination block stride of 0, which is undefined", current_origin().api),
         say("use 1 for consecutive blocks: a stride runs from start to start"));
 }
+
+}  // namespace
 
 Sweep::Sweep(const char* op, const char* cost, const Range& range, DType widest_type)
     : lanes(range, widest_type), instruction(Pipe::V, op), range_(range) {

@@ -54,6 +54,12 @@ bool check_overlap(const Operand& dst, const Operand& src, bool may_accumulate);
 // For instructions that allow no overlap at all.
 void check_disjoint(const Tensor& dst, uint64_t dst_bytes, const char* role, const Tensor& src,
                     uint64_t src_bytes);
-void require_block_stride(uint32_t dst_block_stride);
+// For APIs that the reference forbids in place, though a device may get away with it.
+void expect_apart(const Tensor& dst, uint64_t dst_bytes, const Tensor& src, uint64_t src_bytes,
+                  bool is_error = false);
+
+// For instructions whose repeats each write `result_bytes`, `stride` bytes after the last.
+void check_results_follow(const Tensor& dst, uint64_t result_bytes, uint64_t stride,
+                          const Operand& src);
 
 }  // namespace emu::vec

@@ -83,11 +83,12 @@ void transpose_once(uint8_t* const dst[], const uint8_t* const src[], uint32_t b
 }  // namespace
 
 void rearrange(const Tensor& dst, const Tensor& src, std::initializer_list<Axis> axes) {
-    uint64_t elements = 1;
-    for (const Axis& axis : axes) elements *= axis.length;
-    if (elements == 0) return;
+    double elements = 1;
+    for (const Axis& axis : axes) elements *= static_cast<double>(axis.length);
+    if (elements == 0 || !core_has(Pipe::V)) return;
+    require_plausible_size(elements);
     Instruction instruction(Pipe::V, "vgather");
-    instruction.work = Lanes(counted(elements), dst.dtype).work("gather");
+    instruction.work = Lanes(counted(static_cast<uint64_t>(elements)), dst.dtype).work("gather");
     declare_side(instruction, Use::Write, "dst", dst, axes, &Axis::dst_stride);
     declare_side(instruction, Use::Read, "src", src, axes, &Axis::src_stride);
     instruction.issue([&](const World& world) {
@@ -147,6 +148,7 @@ void transpose_tile(const Tensor& dst, const Tensor& src) {
     constexpr uint32_t bytes = kTile * kBlockBytes;
     require_ub("dst", dst);
     require_ub("src", src);
+    if (dst.address != src.address) expect_apart(dst, bytes, src, bytes);
     Instruction instruction(Pipe::V, "vtranspose");
     instruction.work = Lanes(counted(kTile * kTile), dst.dtype).work("transpose");
     instruction.writes("dst", dst, {bytes}).reads("src", src, {bytes});
@@ -165,8 +167,12 @@ void transpose(const Tensor& dst, const Tensor& src, const Tensor& work,
     using AscendC::TransposeType;
     const TransposeType type = params.transposeType;
     if (type == TransposeType::TRANSPOSE_TYPE_NONE) return;
-    if (type == TransposeType::TRANSPOSE_ND2ND_B16 && bits_of(dst.dtype) == 16)
+    if (type == TransposeType::TRANSPOSE_ND2ND_B16 && bits_of(dst.dtype) == 16) {
+        const bool has_no_size = params.hSize == 0 && params.wSize == 0;
+        expect(has_no_size || (params.hSize == kTile && params.wSize == kTile),
+               "hSize == 16 && wSize == 16", {{"hSize", params.hSize}, {"wSize", params.wSize}});
         return transpose_tile(dst, src);
+    }
     const bool to_nhwc = type == TransposeType::TRANSPOSE_NCHW2NHWC;
     if (!to_nhwc && type != TransposeType::TRANSPOSE_NHWC2NCHW) {
         invalid_argument(
@@ -181,6 +187,9 @@ void transpose(const Tensor& dst, const Tensor& src, const Tensor& work,
         invalid_argument(say("a plane of {} elements is no multiple of 32 bytes", pixels),
                          say("pad hSize or wSize"));
     }
+    expect(channels <= 4095 && pixels <= 4095, "cSize <= 4095 && hSize * wSize <= 4095",
+           {{"cSize", channels}, {"hSize * wSize", pixels}});
+    require_plausible_size(static_cast<double>(image) * params.nSize);
     const uint64_t bytes = bytes_of(dst.dtype, params.nSize * image);
     check_disjoint(dst, bytes, "src", src, bytes);
 
