@@ -164,7 +164,14 @@ RULES = [
         BROKEN,
         "outter",
     ),
-    # Each of these would loop or allocate without end.
+    # Each of these would crash, or loop or allocate without end.
+    (
+        f"RmsNorm(a, b, b, half(1), {{{{{LENGTH}, {LENGTH}, 16, 16}}}})",
+        -1,
+        2,
+        "local-out-of-bounds",
+        "shape of",
+    ),
     (
         f"const uint32_t shape[] = {{{LENGTH}, 8}};"
         f"ReduceSum<float, Pattern::Reduce::RA>(c, {SECOND}, shape, true)",

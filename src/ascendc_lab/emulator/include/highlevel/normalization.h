@@ -102,7 +102,9 @@ namespace AscendC {
 #define EMU_AFFINE config.isNoGamma ? nullptr : &gamma.raw, config.isNoBeta ? nullptr : &beta.raw
 #define EMU_CONFIGURED(api)                                                                   \
     static_assert(!config.isOnlyOutput, "[unsupported] On A2, " api " has no isOnlyOutput."); \
-    EMU_TAKES("gamma and beta of " api, U, "T is the type of the data.", T, float)
+    static_assert(emu::vec::holds<U, PrimT<T>, float>,                                        \
+                  "[unsupported-dtype] gamma and beta of " api                                \
+                  " are float, or of the data's type.")
 #define EMU_WITH_MOMENTS {&y.raw, &x.raw, &gamma.raw, &beta.raw, epsilon, &mean.raw, &variance.raw}
 
 #define EMU_NORMS(TMP, work, Local)                                                                \

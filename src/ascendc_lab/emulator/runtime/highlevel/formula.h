@@ -157,7 +157,7 @@ void run_with_intermediate(DType dtype, uint64_t count, Workspace work, const Ru
 
 void require_whole_blocks(uint64_t length, DType dtype);
 
-// For formulas that record steps for each row.
+// `run` checks this too, which is too late for a formula that records steps for each row.
 void require_plausible(Shape shape, Workspace work);
 
 // Issues one step for rows [row, row + rows) and columns [column, column + columns).

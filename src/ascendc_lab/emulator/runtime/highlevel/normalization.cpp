@@ -32,7 +32,6 @@ Shape shape_of(const LayerNormTiling& tiling, bool is_basic_block) {
 }
 
 void layer_norm(const Normalization& tensors, Shape shape, Workspace work) {
-    require_plausible(shape, work);
     Formula formula(DType::Float, shape);
     Value x = formula.input(*tensors.x);
     if (tensors.residual) x = x * tensors.alpha + formula.input(*tensors.residual);

@@ -34,7 +34,6 @@ Shape padded_rows(uint64_t rows, uint64_t length, DType dtype, bool is_padded) {
 
 void reduce_rows(Reduction reduction, const Tensor& dst, const Tensor& src, DType accumulator,
                  Shape shape, Workspace work) {
-    require_plausible({shape.rows, shape.valid, 0}, work);
     vec::expect_aligned("dst", dst);
     Formula formula(compute_type(accumulator), Shape{shape.rows, shape.valid, shape.valid});
     formula.output_per_row(dst, reduced(reduction, formula.input(src, shape.columns)));
