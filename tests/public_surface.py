@@ -37,7 +37,7 @@ def parameters_of(function):
 def members_of(name, cls):
     declared = (one.name for one in fields(cls)) if is_dataclass(cls) else ()
     for member in {*dir(cls), *declared} - {*dir(Exception)}:
-        if not member.startswith("_"):
+        if not member.startswith("_") or member == "__call__":
             value = getattr(cls, member, None)
             yield f"{name}.{member}", parameters_of(value) if inspect.isfunction(value) else ""
 
