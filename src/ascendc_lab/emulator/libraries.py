@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
@@ -12,6 +11,7 @@ from ascendc_lab.chips import CHIPS_FILE, facts_as_cpp
 from ascendc_lab.language import localized
 from ascendc_lab.toolchain import cache
 from ascendc_lab.toolchain.compiler import BuildFailed, Compiler, find_compiler, read_dependencies
+from ascendc_lab.toolchain.linker import library_flags, shared_object_flags
 from ascendc_lab.toolchain.progress import progress
 
 EMULATOR = Path(__file__).resolve().parent
@@ -47,7 +47,7 @@ def build_library(
     def build(folder: Path) -> list[Path]:
         objects = _compile_all(compiler, sources, flags)
         paths = [str(entry.folder / "object.o") for entry in objects]
-        link = ["-shared", "-pthread", *paths, *link_flags(libraries), "-ldl", "-o", file]
+        link = ["-shared", "-pthread", *paths, *library_flags(libraries), "-ldl", "-o", file]
         compiler.run([*link, *shared_object_flags(file)], folder)
         return [CHIPS_FILE, *(path for entry in objects for path in entry.inputs)]
 
@@ -59,20 +59,6 @@ def build_library(
 def build_object(source: Path, flags: Sequence[str] = ()) -> Path:
     """An object file from one of our own sources."""
     return _compile(find_compiler(), source, [*flags, f"-I{INCLUDE}"]).folder / "object.o"
-
-
-def link_flags(libraries: Sequence[Path]) -> list[str]:
-    """Links shared libraries so that they are found again at run time."""
-    search = [("-Xlinker", "-rpath", "-Xlinker", str(library.parent)) for library in libraries]
-    # RPATH, unlike RUNPATH, wins over an older copy that LD_LIBRARY_PATH leads to.
-    precedence = ["-Wl,--disable-new-dtags"] if sys.platform == "linux" else []
-    return [*map(str, libraries), *(word for words in search for word in words), *precedence]
-
-
-def shared_object_flags(file: str) -> list[str]:
-    if sys.platform == "darwin":
-        return [f"-Wl,-install_name,@rpath/{file}", "-Wl,-undefined,dynamic_lookup"]
-    return [f"-Wl,-soname,{file}"]
 
 
 def _compile_all(

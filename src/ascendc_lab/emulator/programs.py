@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from ascendc_lab.emulator.libraries import link_flags, runtime_library, shared_object_flags
+from ascendc_lab.emulator.libraries import runtime_library
 from ascendc_lab.emulator.units import Compiled, Unit
+from ascendc_lab.errors import LabError
+from ascendc_lab.language import localized
 from ascendc_lab.source.text import Source
-from ascendc_lab.toolchain import cache
+from ascendc_lab.toolchain import cache, linker
 from ascendc_lab.toolchain.compiler import find_compiler
 from ascendc_lab.toolchain.diagnostics import explained, warnings_in
 from ascendc_lab.toolchain.processes import is_confined
@@ -36,8 +38,17 @@ def build(target: Target) -> Binary:
 def compile_unit(unit: Unit) -> Compiled:
     twin = None
     if unit.needs_cube_twin:
+        if linker.IS_APPLE:
+            raise LabError(
+                localized(
+                    "A mix kernel that tells AIC from AIV at compile time needs GNU's linker. "
+                    "On macOS, run it in a Linux container.",
+                    "在编译期区分 AIC 和 AIV 的 mix 核函数需要 GNU 链接器。"
+                    "在 macOS 上请使用 Linux 容器运行。",
+                )
+            )
         script = cache.cached_text("twin.ld", _NO_CONSTRUCTORS)
-        flags = ["-Wl,-Bsymbolic", "-T", str(script)]
+        flags = [*linker.own_code_flags(), "-T", str(script)]
         twin = link([unit.compile(cube_pass=True).path], [], flags, shared=True)
     return unit.compile(cube_pass=unit.runs_on_cube_only, twin=twin)
 
@@ -55,7 +66,7 @@ def link(
     name: str = "",
 ) -> Path:
     compiler = find_compiler()
-    arguments = [*map(str, objects), *flags, *link_flags(libraries), "-pthread"]
+    arguments = [*map(str, objects), *flags, *linker.library_flags(libraries), "-pthread"]
     files = [Path(word) for word in arguments if word[:1] == "/" and Path(word).is_file()]
     folders = [Path(word[2:]) for word in flags if word.startswith("-L/")]
     stems = [f"lib{word[2:]}" for word in flags if word.startswith("-l")]
@@ -63,9 +74,9 @@ def link(
     # A shared library's name is unique, so that one process can load any number of them.
     file = (name or f"lib{cache.key(arguments)}.so") if shared else "program"
     if shared:
-        arguments += ["-shared", *shared_object_flags(file)]
+        arguments += ["-shared", *linker.shared_object_flags(file)]
     else:
-        arguments += ["-rdynamic", "-Wl,--allow-shlib-undefined"]
+        arguments += linker.executable_flags()
 
     def run_linker(folder: Path) -> list[Path]:
         compiler.run([*arguments, "-o", file], folder, [*files, *folders])

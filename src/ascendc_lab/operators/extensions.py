@@ -21,6 +21,7 @@ from ascendc_lab.program.program import make_target
 from ascendc_lab.program.run import show_warnings
 from ascendc_lab.source.masking import without_comments
 from ascendc_lab.source.text import Source
+from ascendc_lab.toolchain.linker import own_code_flags
 from ascendc_lab.toolchain.target import Target
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def build_extension(
     chosen = package.backend if package else choose_backend(backend)
     code = _code(target)
     flags = ["-fvisibility-inlines-hidden"]
-    link_flags = ["-Wl,-Bsymbolic-functions"] if chosen.name == "emulator" else []
+    link_flags = [*own_code_flags(and_data=False)] if chosen.name == "emulator" else []
     if chosen.name == "emulator":
         flags.append("-O0")  # a third of the time goes on optimising these headers
     folders = []

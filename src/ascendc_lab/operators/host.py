@@ -28,6 +28,7 @@ from ascendc_lab.operators.prototype import Attribute, Prototype, TensorParamete
 from ascendc_lab.operators.tiling_classes import TilingClasses
 from ascendc_lab.operators.variants import Variant
 from ascendc_lab.program.run import Run, conclude
+from ascendc_lab.toolchain.linker import all_defined_flags, own_code_flags
 from ascendc_lab.toolchain.target import Target
 
 Answer = TypeVar("Answer")
@@ -66,7 +67,7 @@ def host_target(project: Project) -> Target:
     return project.target(
         names,
         flags=(*HOST_FLAGS, "-Werror=return-type"),
-        link_flags=("-Wl,-z,defs", "-Wl,-Bsymbolic"),
+        link_flags=(*all_defined_flags(), *own_code_flags()),
         libraries=(framework_library(),),
         shared=True,
     )

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from ascendc_lab.backends import Backend
 from ascendc_lab.backends.cann import CannBackend
-from ascendc_lab.emulator.libraries import link_flags
 from ascendc_lab.emulator.programs import compile_unit
 from ascendc_lab.emulator.units import Unit
 from ascendc_lab.operators.cann_route import install_with_cann
@@ -22,6 +21,7 @@ from ascendc_lab.source.text import Source
 from ascendc_lab.toolchain import cache
 from ascendc_lab.toolchain.compiler import find_compiler
 from ascendc_lab.toolchain.diagnostics import explained
+from ascendc_lab.toolchain.linker import library_flags, own_folder_flags
 from ascendc_lab.toolchain.processes import is_confined
 from ascendc_lab.toolchain.target import Target
 
@@ -88,9 +88,9 @@ def build_package(host: Host, backend: Backend, names: Sequence[str]) -> Package
         write_texts(folder, texts)
         (folder / LIBRARY).parent.mkdir()
         # With no soname, a process can load the packages of any number of projects.
-        link = ["-shared", *map(str, objects), *link_flags(host.library.needs), *target.link_flags]
+        link = ["-shared", *map(str, objects), *target.link_flags]
         # An installed copy has the framework beside it, for when the build cache is gone.
-        link += ["-Xlinker", "-rpath", "-Xlinker", "$ORIGIN"]
+        link += [*library_flags(host.library.needs), *own_folder_flags()]
         compiler.run([*link, "-o", LIBRARY], folder, [*objects, *host.library.needs])
         return []
 

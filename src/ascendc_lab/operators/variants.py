@@ -16,6 +16,7 @@ from ascendc_lab.operators.prototype import Prototype
 from ascendc_lab.operators.tiling_classes import TilingClasses
 from ascendc_lab.source.kernels import KernelDefinition, find_kernels
 from ascendc_lab.source.masking import code_of, without_literals
+from ascendc_lab.toolchain.linker import own_code_flags
 from ascendc_lab.toolchain.target import Binary, Target
 
 # By the values of ASCENDC_TPL_AIV_ONLY and its like.
@@ -116,7 +117,7 @@ class KernelSource:
         casts = (f"({one.type})arguments[{at}]" for at, one in enumerate(self.entry.parameters))
         launcher = _LAUNCHER.format(kernel=kernel, arguments=", ".join(casts))
         return programs.build(
-            self.target(variant, launcher, link_flags=("-Wl,-Bsymbolic",), shared=True)
+            self.target(variant, launcher, link_flags=own_code_flags(), shared=True)
         )
 
     def check_build(self, variant: Variant) -> tuple[Finding, ...]:

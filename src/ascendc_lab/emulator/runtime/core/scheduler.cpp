@@ -1,9 +1,12 @@
+// macOS gives ucontext_t room for the registers only if this comes before every include.
+#ifdef __APPLE__
+#define _XOPEN_SOURCE 700
+#define _DARWIN_C_SOURCE
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
+#endif
+
 #include "core/scheduler.h"
 
-// macOS declares ucontext only on request.
-#if defined(__APPLE__) && !defined(_XOPEN_SOURCE)
-#define _XOPEN_SOURCE 700
-#endif
 #include <ucontext.h>
 
 #include <cstdio>
@@ -25,6 +28,8 @@ constexpr int kCoreFault = 507015;
 constexpr int kCoreTimeout = 507014;
 constexpr int kVectorCoreFault = 507035;
 constexpr int kVectorCoreTimeout = 507034;
+
+static_assert(sizeof(ucontext_t) > 256, "ucontext_t has no room for the registers");
 
 struct Wait {
     const std::function<bool()>& ready;

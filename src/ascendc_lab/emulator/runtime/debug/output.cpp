@@ -36,7 +36,7 @@ class StdoutCapture : public Observer {
 public:
     StdoutCapture() : real_(stdout) {
 #ifdef __APPLE__
-        capture_ = fwopen(real_, write<int, int>);
+        capture_ = funopen(real_, nullptr, write<int, int>, nullptr, nullptr);
 #else
         capture_ = fopencookie(real_, "w", {nullptr, write<ssize_t, size_t>, nullptr, nullptr});
 #endif
