@@ -162,7 +162,6 @@ def test_confined_code_goes_through_the_launcher():
     [
         ("op_host", ", ge::FORMAT_ND})", "})", "operator-definition", "x.Format has 3 entries"),
         ("op_host", "ge::DT_INT32}", "ge::DT_UNDEFINED}", "operator-definition", "DT_UNDEFINED"),
-        ("op_host", "(REQUIRED)", "(VIRTUAL)", "unsupported", "ParamType(VIRTUAL) of x"),
         ("op_host", "context->SetBlockDim(cores)", "context->SetCores()", "compile-error", ""),
         (
             "op_kernel",
@@ -212,3 +211,12 @@ def test_a_link_cannot_bring_in_a_file_from_outside(tmp_path):
     header.unlink()
     header.symlink_to(PROJECTS / "add_custom/op_kernel/add_custom_tiling.h")
     assert "add_custom_tiling.h" in first_finding(lab.load_operator, folder).message
+
+
+def test_a_virtual_parameter_counts_as_required_with_a_warning(tmp_path, capsys):
+    folder = copy_of("add_custom", tmp_path / "add")
+    edit(folder / "op_host/add_custom.cpp", "(REQUIRED)", "(VIRTUAL)")
+    x = random_array(100, np.float16)
+    run = lab.load_operator(folder).run(x, x)
+    assert "x counts as REQUIRED" in capsys.readouterr().err
+    np.testing.assert_array_equal(run.outputs["z"], x + x)

@@ -24,6 +24,7 @@ using Types = const std::vector<ge::DataType>&;
 using Formats = const std::vector<ge::Format>&;
 using Register = gert::OpImplRegisterV2;
 
+EMU_SETTER(OpParamDef, ParamType(Option option), kind = option)
 EMU_SETTER(OpParamDef, DataType(Types list), types = list, types_combine = false)
 EMU_SETTER(OpParamDef, DataTypeList(Types list), types = list, types_combine = true)
 EMU_SETTER(OpParamDef, Format(Formats list), formats = list, formats_combine = false)
@@ -33,12 +34,6 @@ EMU_SETTER(OpParamDef, Follow(const char* input, FollowType type), follows = inp
 EMU_SETTER(OpParamDef, AutoContiguous(), made_contiguous = true)
 EMU_SETTER(OpParamDef, IgnoreContiguous(), any_strides = true)
 EMU_SETTER(OpParamDef, lacks(const char* feature), unsupported = feature)
-
-OpParamDef& OpParamDef::ParamType(Option option) {
-    kind = option;
-    if (option == IGNORE) return lacks("ParamType(IGNORE)");
-    return option == VIRTUAL ? lacks("ParamType(VIRTUAL)") : *this;
-}
 
 OpParamDef& OpParamDef::InitValue(uint64_t value) {
     zeroed = true;

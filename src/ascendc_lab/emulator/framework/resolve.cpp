@@ -57,6 +57,14 @@ void check_parameter(const Operator& op, size_t index) {
         reject(parameter.site, say("the types of {} include DT_UNDEFINED", parameter.name),
                say("list only the types that the kernel handles"));
     }
+    if (parameter.kind == ops::IGNORE || parameter.kind == ops::VIRTUAL) {
+        Finding("unsupported",
+                say("ParamType({}) is not emulated, so {} counts as REQUIRED",
+                    parameter.kind == ops::IGNORE ? "IGNORE" : "VIRTUAL", parameter.name))
+            .at(origin_of(parameter.site))
+            .fix(say("build this operator on a machine with CANN"))
+            .warning();
+    }
     if (parameter.unsupported.empty()) return;
     stop(Finding("unsupported",
                  say("{} of {} is not emulated", parameter.unsupported, parameter.name))
