@@ -33,7 +33,6 @@ def test_host_floats_round_to_their_own_precision():
     [
         ("LoadData(x, x, LoadData2DParamsV2{})", "unsupported", "LoadData2DParamsV2"),
         ("LoadDataWithStride(x, x, 0)", "unsupported", "LoadDataWithStride"),
-        ("DataCopy(x, x, Nd2NzParams{})", "unsupported", "UB to L1"),
         ("Mmad(x, x, x, MmadParams{})", "unsupported-dtype", "Mmad"),
     ],
 )

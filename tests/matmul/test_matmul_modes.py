@@ -4,12 +4,23 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from matmul.small_product import (
+    BASE_M,
+    BASE_N,
+    PRODUCT,
+    A,
+    B,
+    K,
+    M,
+    N,
+    four_blocks,
+    integers,
+    launch,
+)
 
 import ascendc_lab as lab
 
 SOURCE = Path(__file__).with_name("modes.asc")
-M, N, K = 64, 96, 80
-BASE_M, BASE_N = 32, 48
 
 
 @pytest.fixture(scope="module")
@@ -24,19 +35,7 @@ def cube_kernels():
 
 @pytest.fixture(scope="module")
 def tiling():
-    return lab.matmul_tiling(M, N, K, cores=1, base=(BASE_M, BASE_N, 16))
-
-
-def integers(*shape, dtype=np.float16, limit=4):
-    return np.random.default_rng(shape).integers(-limit, limit + 1, shape).astype(dtype)
-
-
-A, B = integers(M, K), integers(K, N)
-PRODUCT = A.astype(np.float32) @ B.astype(np.float32)
-
-
-def launch(kernel, *arguments):
-    assert kernel[1](*arguments).findings == []
+    return four_blocks()
 
 
 @pytest.mark.parametrize(
@@ -135,6 +134,25 @@ def test_a_batch_stored_sequence_first(cube_kernels, tiling):
     np.testing.assert_array_equal(c, np.einsum("mhk,khn->hmn", a.astype("f4"), b))
 
 
+def test_a_batch_may_use_a_corner_of_each_head(cube_kernels, tiling):
+    a, b = integers(M, 4, K + 16), integers(K, 4, N + 32)
+    t = tiling.replace(
+        BatchNum=4, ALayoutInfoD=K + 16, BLayoutInfoD=N + 32, Ka=K + 16, N=N + 32, **FOUR_HEADS
+    )
+    c = lab.empty((4, M, N), np.float32)
+    launch(cube_kernels["sequence_first"], a, b, c, t)
+    np.testing.assert_array_equal(c, np.einsum("mhk,khn->hmn", a[..., :K], b[..., :N], dtype="f4"))
+
+
+def test_a_layout_that_cannot_hold_the_batch_is_explained(cube_kernels, tiling):
+    a, b, c = integers(M, 4, K), integers(K, 4, N), lab.empty((4, M, N), np.float32)
+    t, kernel = tiling.replace(BatchNum=4, **FOUR_HEADS), cube_kernels["sequence_first"][1]
+    (warning,) = kernel(a, b, c, t.replace(BLayoutInfoD=K)).findings
+    assert f"does not hold matrices of {K} x {N}" in warning.message
+    with pytest.raises(lab.KernelError, match="does not hold matrices of"):
+        kernel(a, b, c, t.replace(ALayoutInfoG=0))
+
+
 @pytest.mark.parametrize(
     ("config", "changes"),
     [
@@ -159,12 +177,45 @@ def test_very_long_rows_need_intrinsics_check(cube_kernels):
     np.testing.assert_array_equal(c, a.astype("f4") @ b)
 
 
-@pytest.mark.parametrize(("enable", "expected"), [(False, 1 + 2**-20), (True, 1)])
-def test_hf32_drops_low_bits(cube_kernels, enable, expected):
-    a, c = np.full((16, 16), 1 + 2**-20, np.float32), lab.empty((16, 16), np.float32)
-    t = lab.matmul_tiling(16, 16, 16, dtype="float32", mode="cube", cores=1)
-    launch(cube_kernels["hf32"], a, np.eye(16, dtype=np.float32), c, enable, t)
-    np.testing.assert_array_equal(c, expected)
+@pytest.mark.parametrize(
+    ("enable", "ties", "expected"),
+    [(False, 0, [0.25, 0.5, 1.5, 2.5]), (True, 0, [0, 0, 2, 2]), (True, 1, [0, 1, 2, 3])],
+    ids=["off", "ties to even", "ties away from zero"],
+)
+def test_hf32_rounds_as_trans_mode_says(cube_kernels, enable, ties, expected):
+    a, c = np.float32([1 + np.array([0.25, 0.5, 1.5, 2.5]) / 2**11]), lab.empty((1, 4), np.float32)
+    t = lab.matmul_tiling(1, 4, 4, dtype="float32", mode="cube", cores=1)
+    launch(cube_kernels["hf32"], -a, np.eye(4, dtype=np.float32), c, enable, ties, t)
+    np.testing.assert_array_equal((-c[0] - 1) * 2**11, expected)
+
+
+@pytest.mark.parametrize(
+    ("config", "changes", "breach"),
+    [
+        (2, {"singleCoreM": 48}, "ragged base blocks under the BasicBlock template"),
+        (4, {"stepM": 1, "stepKa": 1, "depthA1": 2}, "doMTE2Preload = 1 with this tiling"),
+        (5, {"stepM": 1, "stepN": 1, "stepKa": 2, "stepKb": 3}, "in 3 runs of A and 2 of B"),
+        (6, {}, "the IBShare template in cube-only mode"),
+        (7, {}, "doMTE2Preload outside the MDL template"),
+    ],
+)
+def test_what_the_reference_rules_out_is_computed_with_a_warning(
+    cube_kernels, tiling, config, changes, breach
+):
+    t, c = tiling.replace(**changes), np.zeros((M, N), np.float32)
+    (finding,) = cube_kernels["configured"][1](A, B, c, config, t).findings
+    assert (finding.kind, finding.severity) == ("matmul-setup", "warning")
+    assert breach in finding.message
+    np.testing.assert_array_equal(c[: t.singleCoreM], PRODUCT[: t.singleCoreM])
+
+
+def test_tilings_leave_room_for_the_padding_of_an_int8_b(cube_kernels):
+    a, b = integers(336, 32, dtype=np.int8), integers(32, 48, dtype=np.int8)
+    t = lab.matmul_tiling(336, 48, 32, dtype="int8", mode="cube", cores=1, base=(336, 48))
+    assert 336 * 64 * 4 * t.dbL0C <= 128 << 10
+    c = lab.empty((336, 48), np.int32)
+    launch(cube_kernels["static_int8"], a, b, c, t)
+    np.testing.assert_array_equal(c, a.astype(int) @ b)
 
 
 def test_an_int8_result_needs_its_scale(cube_kernels, tiling):
@@ -192,6 +243,7 @@ def line_marked(mark):
         (6, {}, "compute", "this core's share is 0 x 16 x 80, so it has nothing to compute"),
         (7, {}, "wait", "this waits for a result that nobody will announce"),
         (0, {"baseK": 0}, "tiling", "the tiling's baseK is 0, and must be positive"),
+        (0, {"baseK": 2**30}, "tiling", "baseK is 1073741824, which no buffer can hold"),
         (0, {"dbL0A": 3}, "tiling", "the tiling's dbL0A is 3, and must be 1 or 2"),
         (0, {"baseM": 24}, "tiling", "a base block of 24 x 48 x 16 is not made of whole fractals"),
         (0, {"baseK": 1024}, "compute", "needs 131072 bytes of L0A for 2 base blocks of A"),

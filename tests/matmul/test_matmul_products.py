@@ -129,6 +129,9 @@ def random_tiling(rng, variant, mode):
     unit = {"int4": 64, "int8": 32 if variant.nz else 16}.get(variant.dtype, 16)
     base_m, base_n, base_k = (int(unit * rng.integers(1, 4)) for _ in range(3))
     step_a, step_b = (int(rng.choice([1, 2, 4])) for _ in range(2))
+    fewer, more = sorted(-(-k // (base_k * step)) for step in (step_a, step_b))
+    if more % fewer and variant.config == "CFG_MDL":  # which needs one to divide the other
+        step_b = step_a
     copies_a, copies_b, l0a, l0b, l0c = (int(rng.integers(1, 3)) for _ in range(5))
     return tiling.replace(
         baseM=min(base_m, 64),

@@ -47,6 +47,16 @@ def test_a_large_product_gets_the_recommended_block_and_most_cores():
     assert t.blocks == t.usedCoreNum == 24
 
 
+def test_the_largest_shape_still_fits_l1():
+    t = lab.matmul_tiling(*[2**31 - 1] * 3, cores=1)
+    assert 0 < 2 * t.baseK * (t.baseM * t.depthA1 + t.baseN * t.depthB1) <= 512 << 10
+
+
+def test_a_scaled_result_leaves_room_in_l1_for_a_scale_to_each_column():
+    t = lab.matmul_tiling(256, 256, 1024, dtype="int8", out_dtype="float16", cores=1)
+    assert t.baseK * (t.baseM * t.depthA1 + t.baseN * t.depthB1) + 8 * t.baseN <= 512 << 10
+
+
 def test_mix_mode_launches_a_block_for_two_vector_cores():
     t = lab.matmul_tiling(4096, 5120, 512, soc="Ascend910B3")
     assert (t.usedCoreNum, t.blocks, t.workspace().nbytes) == (40, 20, 16 << 20)
@@ -57,6 +67,8 @@ def test_mix_mode_launches_a_block_for_two_vector_cores():
     [
         ({"base": (256, 256)}, "needs 262144 bytes of L0C, which has 131072"),
         ({"base": (16, 512), "bias": True}, "needs 2048 bytes of BT"),
+        ({"base": (2**30, 2**30, 2**30)}, "no buffer holds the base block"),
+        ({"cores": 2**31 - 1}, "this chip has 48"),
         ({"base": (24, 16)}, "multiples of 16, not 24"),
         ({"base": (128, 128), "single": (64, 512)}, "larger than a core's share of 64 x 512"),
         ({"dtype": "int8", "out_dtype": "float32"}, "integer inputs give int32"),
@@ -106,6 +118,7 @@ int main() {
     api.SetOrgShape(16, 16, 1024);
     api.SetDim(8);
     api.EnableMultiCoreSplitK(true);
+    api.SetCType(TPosition::VECIN, CubeFormat::ND, DataType::DT_FLOAT);
     const long with_shape = api.GetTiling(host);
     host.set_stepM(7);
     AscendC::tiling::TCubeTiling kernel;
@@ -113,4 +126,6 @@ int main() {
     printf("%ld %ld %d %d %d", without_shape, with_shape, kernel.usedCoreNum, kernel.singleCoreK,
            kernel.stepM);
 }"""
-    assert lab.compile(source).run().stdout == "-1 0 8 128 7"
+    run = lab.compile(source).run()
+    assert run.stdout == "-1 0 8 128 7"
+    assert "a product split along K needs its C in GM" in run.stderr

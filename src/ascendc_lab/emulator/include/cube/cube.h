@@ -7,4 +7,5 @@
 #include "cube/load_image.h"
 #include "cube/mmad.h"
 #include "cube/refused.h"
+#include "cube/ub_to_l1.h"
 #include "cube/undocumented.h"

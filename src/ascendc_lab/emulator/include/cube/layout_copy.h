@@ -74,6 +74,13 @@ void copy_nz_to_nd(const Tensor& dst, const Tensor& src, const AscendC::Nz2NdPar
 void copy_slices(const Tensor& dst, const Tensor& src, const AscendC::SliceInfo* dst_axes,
                  const AscendC::SliceInfo* src_axes, uint32_t rank);
 
+template <typename T>
+constexpr void require_nd_to_nz_element() {
+    static_assert(
+        sizeof(AscendC::PrimT<T>) <= 4,
+        "[unsupported-dtype] DataCopy with Nd2NzParams moves elements of at most 32 bits.");
+}
+
 }  // namespace emu
 
 namespace AscendC {
@@ -82,9 +89,7 @@ template <typename T, bool enableSmallC0 = false>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params,
               emu::Site site = {}) {
     static_assert(!enableSmallC0, "[unsupported] Atlas A2/A3 has no enableSmallC0 mode.");
-    static_assert(
-        sizeof(PrimT<T>) <= 4,
-        "[unsupported-dtype] DataCopy with Nd2NzParams moves elements of at most 32 bits.");
+    emu::require_nd_to_nz_element<T>();
     emu::Call call("DataCopy", site);
     emu::copy_nd_to_nz(dst.raw, src.raw, params);
 }

@@ -123,8 +123,9 @@ void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
     emu::load_image(dst.raw, src.raw, params);
 }
 
+// dst is the base class so that a braced list which fits both means LoadData2DParams.
 template <typename T>
-void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+void LoadData(const emu::TensorBase<T>& dst, const LocalTensor<T>& src,
               const LoadData3DParamsV2Pro& params, emu::Site site = {}) {
     emu::require_fractal_element<T>();
     emu::Call call("LoadData", site);

@@ -135,36 +135,40 @@ public:
                        uint32_t /*reserved*/ = 0, Site site = {}) {
         Call call("IterateNBatch", site);
         iterate_batch({{}, 0, enSequentialWrite, sync},
-                      {batchA, batchB, matrixStrideA, matrixStrideB, false, batchLoop},
+                      {batchA, batchB, matrixStrideA, matrixStrideB, false, batchLoop, true},
                       waitIterateBatch);
     }
-    // The counts repeat those of IterateNBatch.
-    template <bool sync = true>
-    Global<DstT> GetBatchTensorC(uint32_t, uint32_t, bool /*reserved*/ = false, Site site = {}) {
-        Call call("GetBatchTensorC", site);
-        return Global<DstT>(get_batch(nullptr));
-    }
-    template <bool sync = true>
-    void GetBatchTensorC(const Local<DstT>& c, uint32_t, uint32_t, bool /*reserved*/ = false,
-                         Site site = {}) {
-        Call call("GetBatchTensorC", site);
-        get_batch(&c.raw);
-    }
 
-#define EMU_REFUSE(Name, why, ...)                                          \
+#define EMU_GET_BATCH(Name)                                                                      \
+    template <bool sync = true>                                                                  \
+    Global<DstT> Name(uint32_t batchA, uint32_t batchB, bool /*reserved*/ = false,               \
+                      Site site = {}) {                                                          \
+        Call call(#Name, site);                                                                  \
+        return Global<DstT>(get_batch(nullptr, batchA, batchB));                                 \
+    }                                                                                            \
+    template <bool sync = true>                                                                  \
+    void Name(const Local<DstT>& c, uint32_t batchA, uint32_t batchB, bool /*reserved*/ = false, \
+              Site site = {}) {                                                                  \
+        Call call(#Name, site);                                                                  \
+        get_batch(&c.raw, batchA, batchB);                                                       \
+    }
+    EMU_GET_BATCH(GetBatchTensorC)
+    EMU_GET_BATCH(GetBatchC)
+#undef EMU_GET_BATCH
+
+#define EMU_REFUSE_METHOD(Name, why, ...)                                   \
     template <typename... Arguments>                                        \
     void Name(__VA_ARGS__) {                                                \
         static_assert(never<Arguments...>, "[unsupported] " #Name " " why); \
     }
-    EMU_REFUSE(SetTensorA, "with a scalar is not emulated.", SrcAT)
-    EMU_REFUSE(SetTensorB, "with a scalar is not emulated.", SrcBT)
-    EMU_REFUSE(SetAntiQuantScalar, "does not exist on A2 and A3.", const Arguments&...)
-    EMU_REFUSE(SetAntiQuantVector, "does not exist on A2 and A3.", const Arguments&...)
-    EMU_REFUSE(SetTensorScaleA, "does not exist on A2 and A3.", const Arguments&...)
-    EMU_REFUSE(SetTensorScaleB, "does not exist on A2 and A3.", const Arguments&...)
-    EMU_REFUSE(GetBatchC, "is not emulated; use GetBatchTensorC.", const Arguments&...)
-    EMU_REFUSE(GetOffsetC, "is reserved.", const Arguments&...)
-#undef EMU_REFUSE
+    EMU_REFUSE_METHOD(SetTensorA, "with a scalar is not emulated.", SrcAT)
+    EMU_REFUSE_METHOD(SetTensorB, "with a scalar is not emulated.", SrcBT)
+    EMU_REFUSE_METHOD(SetAntiQuantScalar, "does not exist on A2 and A3.", const Arguments&...)
+    EMU_REFUSE_METHOD(SetAntiQuantVector, "does not exist on A2 and A3.", const Arguments&...)
+    EMU_REFUSE_METHOD(SetTensorScaleA, "does not exist on A2 and A3.", const Arguments&...)
+    EMU_REFUSE_METHOD(SetTensorScaleB, "does not exist on A2 and A3.", const Arguments&...)
+    EMU_REFUSE_METHOD(GetOffsetC, "is reserved.", const Arguments&...)
+#undef EMU_REFUSE_METHOD
 
 private:
     template <class Type, class Matrix>

@@ -45,6 +45,7 @@ struct Batches {
     uint32_t stride_a, stride_b;  // in elements; 0 follows the layout
     bool partial_sum = false;
     uint32_t loops = 1;
+    bool to_workspace = false;  // as IterateNBatch does
 };
 
 class Client;
@@ -87,9 +88,9 @@ protected:
     void get_block(const Output& output, const Tensor* also_local = nullptr);
     Tensor get_block_in_workspace();
     void iterate_all(const Output& output, bool will_wait, bool fake);
-    // Null `output.tensor` means the workspace; zero batches mean those of SetBatchNum.
+    // In cube-only mode, zero batches mean those of SetBatchNum.
     void iterate_batch(const Output& output, Batches batches, bool will_wait);
-    Tensor get_batch(const Tensor* local);
+    Tensor get_batch(const Tensor* local, uint32_t batch_a, uint32_t batch_b);
 
 private:
     // Null where the object does nothing: a vector core in cube-only mode.

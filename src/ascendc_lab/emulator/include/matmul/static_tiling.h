@@ -34,11 +34,19 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config,
         tiling.singleCoreN = config.singleCoreN;
         tiling.singleCoreK = config.singleCoreK;
     }
-    const int64_t a = emu::bytes_for<typename A_TYPE::T>(config.basicM * config.basicK);
-    const int64_t b = emu::bytes_for<typename B_TYPE::T>(config.basicN * config.basicK);
+    // A load that transposes turns whole squares, which are wider than 16 for int8_t and int4b_t.
+    using Input = typename A_TYPE::T;
+    constexpr int64_t side = emu::is_one_of<Input, int4b_t> ? 64 : sizeof(Input) == 1 ? 32 : 16;
+    const auto padded = [](int64_t length) { return (length + side - 1) / side * side; };
+    const int64_t m = A_TYPE::isTrans ? padded(config.basicM) : config.basicM;
+    const int64_t n = B_TYPE::isTrans ? config.basicN : padded(config.basicN);
+    const int64_t a =
+        emu::bytes_for<Input>(m * (A_TYPE::isTrans ? padded(config.basicK) : config.basicK));
+    const int64_t b =
+        emu::bytes_for<Input>(n * (B_TYPE::isTrans ? config.basicK : padded(config.basicK)));
     tiling.dbL0A = 2 * a <= TOTAL_L0A_SIZE ? 2 : 1;
     tiling.dbL0B = 2 * b <= TOTAL_L0B_SIZE ? 2 : 1;
-    tiling.dbL0C = 2 * config.basicM * config.basicN * sizeof(float) <= TOTAL_L0C_SIZE ? 2 : 1;
+    tiling.dbL0C = 2 * n * config.basicM * sizeof(float) <= TOTAL_L0C_SIZE ? 2 : 1;
 
     // Two runs along K of each matrix, as long as fit beside the bias and the scales.
     const int64_t room = l1Size - config.basicN * ((config.enableSetBias ? 4 : 0) +

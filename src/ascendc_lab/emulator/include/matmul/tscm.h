@@ -55,8 +55,9 @@ private:
 
 template <AscendC::TPosition from, int32_t depth, auto mask>
 struct Tscm : RemoteQueue {
-    static_assert(from == AscendC::TPosition::GM && !mask,
-                  "[unsupported] TSCM is emulated only from GM, and without a mask.");
+    static_assert(from == AscendC::TPosition::GM || memory_of(from) == Memory::UB,
+                  "[invalid-argument] A TSCM queue is filled from GM or from UB.");
+    static_assert(!mask, "[unsupported] TSCM is emulated only without a mask.");
     static constexpr AscendC::TPosition bufferPosition = AscendC::TPosition::TSCM;
 
     Tscm() : RemoteQueue(depth) {}

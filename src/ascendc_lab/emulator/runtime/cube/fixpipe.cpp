@@ -9,13 +9,11 @@
 #include "core/core.h"
 #include "cube/fractal.h"
 #include "cube/quantise.h"
+#include "cube/rules.h"
 #include "cube/unit_flags.h"
-#include "emu/finding.h"
 
 namespace emu {
 namespace {
-
-constexpr uint32_t kStripColumns = 16;
 
 // What DataCopyCO12DstParams leaves to earlier calls.
 struct FixpipeRegisters : State {
@@ -53,7 +51,12 @@ Output output_of(const Tensor& dst, const AscendC::FixpipeParamsV220& params, ui
             report_overlapping_rows("dstStride", params.dstStride, columns);
         return {rows, columns, columns, size, 0, std::max(params.dstStride, 1u) * size};
     }
-    const uint32_t step = params.isChannelSplit ? 8 : kStripColumns;
+    if (dst.memory == Memory::GM && dst.address % kFractalRowBytes) {
+        warn_of_rule("invalid-argument",
+                     say("{} off a multiple of {} bytes", "dst", kFractalRowBytes),
+                     say("start NZ output at the edge of a fractal"));
+    }
+    const uint32_t step = params.isChannelSplit ? 8 : kSumColumns;
     const uint32_t group = size == 1 ? 32 : step;
     const uint64_t least = pieces(rows * group * size, kFractalRowBytes);
     if (columns > group && params.dstStride < least)
@@ -66,9 +69,10 @@ void declare_output(Instruction& move, const Tensor& dst, const Output& out, uin
                     uint64_t matrix_stride) {
     const Use use = dst.memory == Memory::GM ? store_use() : Use::Write;
     if (out.nd_row_stride) {
-        move.uses(use, "dst", dst,
-                  {out.columns * out.element_bytes, out.rows, out.nd_row_stride, matrices,
-                   matrix_stride});
+        const Pattern rows{out.columns * out.element_bytes, out.rows, out.nd_row_stride, matrices,
+                           matrix_stride};
+        check_planes_apart("dstNdStride", rows);
+        move.uses(use, "dst", dst, rows);
         return;
     }
     const uint32_t groups = out.columns / out.group_columns;
@@ -81,13 +85,13 @@ void declare_output(Instruction& move, const Tensor& dst, const Output& out, uin
 // Stores the converted strip that starts at `first_column`.
 void store_strip(const Output& out, uint32_t first_column, const uint8_t* strip, uint8_t* target,
                  bool to_gm) {
-    const uint32_t end = std::min(first_column + kStripColumns, out.columns);
+    const uint32_t end = std::min(first_column + kSumColumns, out.columns);
     for (uint32_t column = first_column; column < end; column += out.group_columns) {
         const uint64_t bytes = std::min(out.group_columns, end - column) * out.element_bytes;
         const uint64_t row_stride = out.row_stride(column);
         const uint8_t* from = strip + (column - first_column) * out.element_bytes;
         uint8_t* to = target + out.offset(column);
-        for (uint32_t row = 0; row < out.rows; ++row, from += kStripColumns * out.element_bytes) {
+        for (uint32_t row = 0; row < out.rows; ++row, from += kSumColumns * out.element_bytes) {
             if (to_gm) {
                 store_to_gm(to + row * row_stride, from, bytes);
             } else {
@@ -135,7 +139,7 @@ void fixpipe(const Tensor& dst, const Tensor& src, const Tensor* column_words,
         matrices > 1 ? params.srcNdStride.checked("srcNdStride") * uint64_t{kSumFractalBytes} : 0;
     const uint64_t dst_matrix =
         matrices > 1 ? params.dstNdStride.checked("dstNdStride") * out.element_bytes : 0;
-    const Pattern sums{rows * kSumRowBytes, static_cast<uint32_t>(pieces(columns, kStripColumns)),
+    const Pattern sums{rows * kSumRowBytes, static_cast<uint32_t>(pieces(columns, kSumColumns)),
                        params.srcStride.checked("srcStride") * uint64_t{kSumRowBytes}, matrices,
                        src_matrix};
 
@@ -151,13 +155,14 @@ void fixpipe(const Tensor& dst, const Tensor& src, const Tensor* column_words,
         std::vector<uint64_t> words(column_words ? columns : 0);
         if (column_words)
             std::memcpy(words.data(), world.data(*column_words), columns * sizeof(uint64_t));
-        std::vector<uint8_t> strip(rows * kStripColumns * out.element_bytes);
+        if (!world.is_twin) std::for_each(words.begin(), words.end(), check_scale);
+        std::vector<uint8_t> strip(rows * kSumColumns * out.element_bytes);
         for (uint32_t matrix = 0; matrix < matrices; ++matrix) {
             const uint8_t* source = world.data(src) + matrix * src_matrix;
             for (uint32_t column = 0; column < columns;
-                 column += kStripColumns, source += sums.row_stride) {
+                 column += kSumColumns, source += sums.row_stride) {
                 conversion.apply(source, rows, column_words ? &words[column] : nullptr,
-                                 std::min(kStripColumns, columns - column), strip.data());
+                                 std::min(kSumColumns, columns - column), strip.data());
                 store_strip(out, column, strip.data(), world.data(dst) + matrix * dst_matrix,
                             dst.memory == Memory::GM);
             }

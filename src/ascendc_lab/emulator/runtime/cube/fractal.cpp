@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "emu/finding.h"
-
 namespace emu {
 namespace {
 
@@ -51,25 +49,6 @@ void transpose(const uint8_t* source, uint8_t* target, uint32_t target_pitch) {
     }
 }
 
-const char* position_of(Memory memory) {
-    switch (memory) {
-        case Memory::L1:
-            return "L1 (A1, B1, C1)";
-        case Memory::L0A:
-            return "L0A (A2)";
-        case Memory::L0B:
-            return "L0B (B2)";
-        case Memory::L0C:
-            return "L0C (CO1)";
-        case Memory::BT:
-            return "BT (C2)";
-        case Memory::FB:
-            return "FB (C2PIPE2GM)";
-        default:
-            return name_of(memory);
-    }
-}
-
 }  // namespace
 
 void transpose_fractal(const uint8_t* source, uint8_t* target) {
@@ -78,28 +57,6 @@ void transpose_fractal(const uint8_t* source, uint8_t* target) {
 
 void transpose_words(const uint8_t* source, uint8_t* target, uint32_t target_pitch) {
     transpose<Words, 4>(source, target, target_pitch);
-}
-
-void require_memory(const char* role, const Tensor& operand,
-                    std::initializer_list<Memory> allowed) {
-    for (const Memory memory : allowed) {
-        if (memory == operand.memory) return;
-    }
-    Text choices = position_of(*allowed.begin());
-    for (auto next = allowed.begin() + 1; next != allowed.end(); ++next) {
-        choices = say("{} or {}", choices, position_of(*next));
-    }
-    invalid_argument(say("{} cannot use a {} that lies in {}", current_origin().api, role,
-                         position_of(operand.memory)),
-                     say("give it a tensor in {}", choices));
-}
-
-void report_overlapping_rows(const char* field, uint64_t stride, uint64_t least) {
-    Finding("row-pitch", say("{} is {}, so the rows that {} writes overlap", field, stride,
-                             current_origin().api))
-        .note(say("the chip writes overlapping rows in no fixed order"))
-        .fix(say("make {} at least {}", field, least))
-        .error();
 }
 
 }  // namespace emu

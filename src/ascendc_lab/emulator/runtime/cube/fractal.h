@@ -1,8 +1,7 @@
-// The fractal, the 512-byte unit of the Cube's memories, and checks that its instructions share.
+// The fractal, the 512-byte unit of the Cube's memories.
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 
 #include "emu/tensor.h"
 
@@ -13,8 +12,11 @@ inline constexpr uint32_t kFractalRowBytes = 32;
 inline constexpr uint32_t kFractalBytes = kFractalRows * kFractalRowBytes;
 
 // In L0C a fractal is 16 x 16 sums of 4 bytes.
-inline constexpr uint32_t kSumRowBytes = 64;
+inline constexpr uint32_t kSumColumns = 16, kSumRowBytes = 64;
 inline constexpr uint32_t kSumFractalBytes = kFractalRows * kSumRowBytes;
+
+// Below this many fractals of C, an Mmad may still be writing when the next one reads its sums.
+inline constexpr uint32_t kSelfOrderingFractals = 10;
 
 // The elements in a row of a fractal.
 constexpr uint32_t c0_of(DType dtype) { return kFractalRowBytes * 8 / bits_of(dtype); }
@@ -27,11 +29,5 @@ void transpose_fractal(const uint8_t* source, uint8_t* target);
 // Transposes 8 x 8 elements of 32 bits, into rows `target_pitch` bytes apart.
 void transpose_words(const uint8_t* source, uint8_t* target,
                      uint32_t target_pitch = kFractalRowBytes);
-
-// Ends the launch unless the operand lies in one of these memories.
-void require_memory(const char* role, const Tensor& operand, std::initializer_list<Memory> allowed);
-
-// Reports rows that a stride packs closer than their length, so that they overwrite one another.
-void report_overlapping_rows(const char* field, uint64_t stride, uint64_t least);
 
 }  // namespace emu

@@ -5,11 +5,15 @@
 #include <vector>
 
 #include "basic/copy.h"
+#include "core/chip.h"
 #include "cube/fractal.h"
-#include "emu/finding.h"
+#include "cube/rules.h"
 
 namespace emu {
 namespace {
+
+// Documented limits that are below both the width of their field and the size of the memory.
+constexpr uint64_t kLongestNzMatrixStride = 16384, kWidestNz = 8192, kLongestNzStripStride = 4096;
 
 // Where a slice's bursts lie: `bursts` within each row, the rows at these byte offsets.
 struct SliceRows {
@@ -25,7 +29,7 @@ struct SliceRows {
 SliceRows locate_slice(const char* role, const AscendC::SliceInfo* axes, uint32_t rank,
                        uint64_t element_bytes) {
     SliceRows rows;
-    uint64_t axis_bytes = element_bytes;
+    uint64_t axis_bytes = element_bytes, slice_bytes = element_bytes;
     for (uint32_t index = 0; index < rank; ++index) {
         const AscendC::SliceInfo& axis = axes[index];
         const uint64_t burst = index == 0 ? axis.burstLen * uint64_t{32} / element_bytes : 1;
@@ -38,6 +42,11 @@ SliceRows locate_slice(const char* role, const AscendC::SliceInfo* axes, uint32_
                 say("{}[{}] does not describe whole bursts inside its axis", role, index),
                 say("make startIndex to endIndex hold whole bursts and the gaps between them, "
                     "keep endIndex within shapeValue, and set burstLen to 1 on outer axes"));
+        }
+        slice_bytes *= span / step * burst;
+        if (slice_bytes > capacity_of(Memory::UB)) {
+            invalid_argument(say("{} describes more bytes than UB holds", role),
+                             say("split the copy into several calls"));
         }
         if (index == 0) {
             rows.bursts = {burst * element_bytes, static_cast<uint32_t>(span / step),
@@ -76,16 +85,25 @@ void copy_nd_to_nz(const Tensor& dst, const Tensor& src, const AscendC::Nd2NzPar
     if (columns > 1 && dst_row == kFractalRowBytes && dst_column < rows * dst_row) {
         report_overlapping_rows("dstNzC0Stride", params.dstNzC0Stride, rows);
     }
+    if (dst_matrix % kFractalRowBytes) {
+        warn_of_rule("invalid-argument",
+                     say("{} off a multiple of {} bytes", "dstNzMatrixStride", kFractalRowBytes),
+                     say("count it in elements, and make it whole blocks of 32 bytes"));
+    }
+    check_at_most("dstNzMatrixStride", dst_matrix / size, kLongestNzMatrixStride);
 
     Instruction copy(Pipe::MTE2, "nd2nz");
     copy.work.cost = "nd2nz";
     copy.reads("src", src, {row_bytes, rows, src_row, matrices, src_matrix});
     if (dst_row == kFractalRowBytes) {
-        copy.writes("dst", dst, {rows * dst_row, columns, dst_column, matrices, dst_matrix});
+        const Pattern strips{rows * dst_row, columns, dst_column, matrices, dst_matrix};
+        check_planes_apart("dstNzMatrixStride", strips);
+        copy.writes("dst", dst, strips);
     } else {
+        const Pattern blocks{kFractalRowBytes, rows, dst_row, columns, dst_column};
+        check_planes_apart("dstNzC0Stride", blocks);
         for (uint32_t matrix = 0; matrix < matrices; ++matrix) {
-            copy.writes("dst", dst.plus_bytes(matrix * dst_matrix),
-                        {kFractalRowBytes, rows, dst_row, columns, dst_column});
+            copy.writes("dst", dst.plus_bytes(matrix * dst_matrix), blocks);
         }
     }
     copy.issue([&](const World& world) {
@@ -125,10 +143,14 @@ void copy_nz_to_nd(const Tensor& dst, const Tensor& src, const AscendC::Nz2NdPar
     }
     if (rows > 1 && dst_row < columns * size)
         report_overlapping_rows("dstDStride", params.dstDStride, columns);
+    check_at_most("dValue", columns, kWidestNz);
+    if (strips > 1) check_at_most("srcNStride", params.srcNStride, kLongestNzStripStride);
+    const Pattern written{columns * size, rows, dst_row, matrices, dst_matrix};
+    check_planes_apart("dstNdMatrixStride", written);
 
     Instruction copy(Pipe::MTE3, "nz2nd");
     copy.reads("src", src, {rows * strip_bytes, strips, src_strip, matrices, src_matrix});
-    copy.uses(store_use(), "dst", dst, {columns * size, rows, dst_row, matrices, dst_matrix});
+    copy.uses(store_use(), "dst", dst, written);
     copy.issue([&](const World& world) {
         for (uint32_t matrix = 0; matrix < matrices; ++matrix) {
             for (uint32_t strip = 0; strip < strips; ++strip) {

@@ -4,8 +4,8 @@
 
 #include "core/instruction.h"
 #include "cube/fractal.h"
+#include "cube/rules.h"
 #include "cube/sparse.h"
-#include "emu/finding.h"
 
 namespace emu {
 namespace {
@@ -77,6 +77,10 @@ void load_fractals(const Tensor& dst, const Tensor& src, const AscendC::LoadData
     const Walk walk = walk_of(params, kFractalBytes);
     const uint64_t dst_step = (params.dstGap.checked("dstGap") + uint64_t{1}) * kFractalBytes;
     if (walk.count == 0) return;
+    if (walk.descends && dst.memory != Memory::L1) {
+        warn_of_rule("invalid-argument", say("addrMode other than from GM to L1"),
+                     say("set addrMode to 0, and load the fractals one call at a time"));
+    }
 
     Instruction load(from_gm ? Pipe::MTE2 : Pipe::MTE1, "load_2d");
     load.in_order = !from_gm;
@@ -109,10 +113,13 @@ void load_squares(const Tensor& dst, const Tensor& src,
         fractals == 1 ? 0 : (params.dstFracGap.checked("dstFracGap") + uint64_t{1}) * kFractalBytes;
     if (walk.count == 0) return;
 
+    const Pattern written{kFractalBytes, walk.count, dst_step, fractals, fractal_step};
+    check_planes_apart("dstFracGap", written);
+
     Instruction load(Pipe::MTE1, "load_2d_transpose");
     load.in_order = true;
     walk.declare(load, src);
-    load.writes("dst", dst, {kFractalBytes, walk.count, dst_step, fractals, fractal_step});
+    load.writes("dst", dst, written);
     load.issue([&](const World& world) {
         const uint8_t* const source = world.data(src);
         uint8_t* const target = world.data(dst);

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <vector>
 
+#include "core/chip.h"
 #include "core/core.h"
 #include "core/instruction.h"
 #include "cube/fractal.h"
-#include "emu/finding.h"
+#include "cube/rules.h"
 
 namespace emu {
 namespace {
@@ -52,6 +54,14 @@ public:
                     channels % c0, c0),
                 say("pad the channels so that none, 4, 8, 16 or 32 are left"));
         }
+        // Checked before anything is set aside for the cells. Transposed words may leave out half.
+        if (uint64_t{rows()} * strips() * kFractalRowBytes > 2 * capacity_of(Memory::L0A)) {
+            Finding("local-out-of-bounds",
+                    say("{} would load {} rows of {} elements, which is more than L0 holds",
+                        current_origin().api, rows(), uint64_t{strips()} * c0))
+                .fix(say("make mExtension, kExtension or repeatTime smaller"))
+                .fault();
+        }
         locate_pixels(params, image, filter_w, filter_h);
     }
 
@@ -59,28 +69,28 @@ public:
     uint32_t strips() const { return static_cast<uint32_t>(strips_.size()); }
 
     bool has_undefined_cells() const {
-        const uint64_t bytes =
+        const uint64_t row_bytes =
             (uint64_t{whole_slabs_} * kFractalRowBytes + last_slab_bytes_) * taps_;
-        return (*std::max_element(strips_.begin(), strips_.end()) + uint64_t{1}) *
-                       kFractalRowBytes >
-                   bytes ||
-               std::count(pixels_.begin(), pixels_.end(), kUndefined) > 0;
+        const uint64_t last_strip = *std::max_element(strips_.begin(), strips_.end());
+        return (last_strip + 1) * kFractalRowBytes > row_bytes ||
+               *std::max_element(rows_.begin(), rows_.end()) >= places_;
     }
 
     // Calls `visit(offset, bytes)` for the stretch of each slab that is read.
     template <typename Visit>
     void for_each_stretch(Visit visit) const {
         int64_t first = INT64_MAX, last = -1;
-        for (const int64_t pixel : pixels_) {
-            if (pixel >= 0) first = std::min(first, pixel), last = std::max(last, pixel);
+        for (const auto& [tap, pixels] : pixels_) {
+            for (const int64_t pixel : pixels) {
+                if (pixel >= 0) first = std::min(first, pixel), last = std::max(last, pixel);
+            }
         }
         uint32_t previous = UINT32_MAX;
         for (const uint32_t strip : strips_) {
-            const uint32_t slab = std::min(strip / taps_, whole_slabs_);
-            const uint64_t cell = slab < whole_slabs_ ? kFractalRowBytes : last_slab_bytes_;
-            if (slab != previous && last >= 0)
-                visit(slab * slab_bytes_ + first * cell, (last - first + 1) * cell);
-            previous = slab;
+            const Cells cells = cells_of(strip);
+            if (cells.taps == 0 || cells.slab == previous || last < 0) continue;
+            visit(cells.slab * slab_bytes_ + first * cells.bytes, (last - first + 1) * cells.bytes);
+            previous = cells.slab;
         }
     }
 
@@ -88,22 +98,33 @@ public:
     // place in the image, kPadded or kUndefined.
     template <typename Visit>
     void for_each_cell(uint32_t strip_index, Visit visit) const {
-        const uint32_t strip = strips_[strip_index];
-        const uint32_t slab = std::min(strip / taps_, whole_slabs_);
-        const uint32_t cell =
-            slab == whole_slabs_ && last_slab_bytes_ ? last_slab_bytes_ : kFractalRowBytes;
-        uint32_t tap = (strip - slab * taps_) * (kFractalRowBytes / cell);
-        for (uint32_t byte = 0; byte < kFractalRowBytes; byte += cell, ++tap) {
-            const bool exists = tap < taps_ && (slab < whole_slabs_ || last_slab_bytes_);
+        const Cells cells = cells_of(strips_[strip_index]);
+        for (uint32_t index = 0; index * cells.bytes < kFractalRowBytes; ++index) {
+            const int64_t* pixels =
+                index < cells.taps ? pixels_.at(cells.first_tap + index).data() : nullptr;
             for (uint32_t row = 0; row < rows(); ++row) {
-                const int64_t pixel = exists ? pixels_[uint64_t{tap} * rows() + row] : kUndefined;
-                visit(row * kFractalRowBytes + byte, cell,
-                      pixel < 0 ? pixel : slab * slab_bytes_ + pixel * cell);
+                const int64_t pixel = pixels ? pixels[row] : kUndefined;
+                visit(row * kFractalRowBytes + index * cells.bytes, cells.bytes,
+                      pixel < 0 ? pixel : cells.slab * slab_bytes_ + pixel * cells.bytes);
             }
         }
     }
 
 private:
+    // A row of a strip holds one tap of a whole slab, or several taps of the narrow last one.
+    struct Cells {
+        uint32_t slab, bytes, first_tap, taps;
+    };
+
+    Cells cells_of(uint32_t strip) const {
+        if (strip / taps_ < whole_slabs_)
+            return {strip / taps_, kFractalRowBytes, strip % taps_, 1};
+        if (last_slab_bytes_ == 0) return {whole_slabs_, kFractalRowBytes, 0, 0};
+        const uint32_t per_row = kFractalRowBytes / last_slab_bytes_;
+        const uint32_t first = std::min((strip - whole_slabs_ * taps_) * per_row, taps_);
+        return {whole_slabs_, last_slab_bytes_, first, std::min(per_row, taps_ - first)};
+    }
+
     void choose_fractals(const ImageLoad& params, const ImageRegisters& registers, uint32_t c0) {
         const uint32_t m_start = params.mStartPt.checked("mStartPt", 15);
         const uint32_t k_start = params.kStartPt.checked("kStartPt");
@@ -147,24 +168,29 @@ private:
                                  image.height, image.width),
                              say("check l1H, l1W, padList and the filter's size and dilation"));
         }
-        const int64_t out_w = slack_w / stride_w + 1, out_h = slack_h / stride_h + 1;
-        pixels_.reserve(uint64_t{taps_} * rows());
-        for (uint32_t tap = 0; tap < taps_; ++tap) {
-            for (const uint32_t row : rows_) {
-                const int64_t y = row / out_w * stride_h + tap / filter_w * dilation_h - image.top;
-                const int64_t x = row % out_w * stride_w + tap % filter_w * dilation_w - image.left;
-                const bool inside = y >= 0 && y < image.height && x >= 0 && x < image.width;
-                pixels_.push_back(row >= out_w * out_h ? kUndefined
-                                  : inside             ? y * image.width + x
-                                                       : kPadded);
+        const int64_t out_w = slack_w / stride_w + 1;
+        places_ = out_w * (slack_h / stride_h + 1);
+        const auto pixel_at = [&](uint32_t tap, uint32_t row) {
+            const int64_t y = row / out_w * stride_h + tap / filter_w * dilation_h - image.top;
+            const int64_t x = row % out_w * stride_w + tap % filter_w * dilation_w - image.left;
+            const bool inside = y >= 0 && y < image.height && x >= 0 && x < image.width;
+            return row >= places_ ? kUndefined : inside ? y * image.width + x : kPadded;
+        };
+        for (const uint32_t strip : strips_) {
+            const Cells cells = cells_of(strip);
+            for (uint32_t tap = cells.first_tap; tap < cells.first_tap + cells.taps; ++tap) {
+                std::vector<int64_t>& pixels = pixels_[tap];
+                if (!pixels.empty()) continue;
+                for (const uint32_t row : rows_) pixels.push_back(pixel_at(tap, row));
             }
         }
     }
 
     std::vector<uint32_t> rows_, strips_;
-    std::vector<int64_t> pixels_;  // by tap, then by row
+    std::map<uint32_t, std::vector<int64_t>> pixels_;  // for each tap that is loaded, by row
     uint32_t taps_ = 0, whole_slabs_ = 0, last_slab_bytes_ = 0;
     int64_t slab_bytes_ = 0;
+    int64_t places_ = 0;  // of the filter on the image: the rows of the whole unfolded matrix
 };
 
 // How the unfolded strips are laid out in L0A or L0B.
@@ -232,11 +258,17 @@ void load_image(const Tensor& dst, const Tensor& src, const ImageLoad& params) {
 
     // Addresses past the boundary wrap round to the start of L1.
     const uint64_t boundary = registers.boundary ? registers.boundary : UINT64_MAX;
+    if (src.address >= boundary) {
+        warn_of_rule("invalid-argument",
+                     say("a src at byte {} of L1, past the boundary of {}", src.address, boundary),
+                     say("call SetLoadDataBoundary with a larger value, or 0 for none"));
+    }
     const Tensor l1_start = local_tensor(Memory::L1, 0, src.dtype);
     Instruction load(Pipe::MTE1, "load_3d");
     load.in_order = true;
     if (src.address % kFractalRowBytes) load.reads("src", src, {1});  // to report the alignment
     matrix.for_each_stretch([&](uint64_t offset, uint64_t bytes) {
+        bytes = std::min(bytes, boundary);  // once round covers it all
         while (bytes > 0) {
             const uint64_t address = (src.address + offset) % boundary;
             const uint64_t run = std::min(bytes, boundary - address);

@@ -8,26 +8,22 @@
 
 #include "core/core.h"
 #include "cube/fractal.h"
+#include "cube/hf32.h"
 #include "cube/product.h"
 #include "cube/quantise.h"
+#include "cube/rules.h"
 #include "cube/sparse.h"
 #include "cube/unit_flags.h"
-#include "emu/finding.h"
 #include "vector/convert.h"
 
 namespace emu {
 namespace {
 
-// Below this many fractals of C, an Mmad may still be writing when the next one reads.
-constexpr uint32_t kSelfOrderingFractals = 10;
 // A float holds a sum of this many int8 products exactly: 1024 x 128 x 128 is 2^24.
 constexpr uint32_t kExactIntegerDepth = 1024;
-constexpr uint32_t kHf32FractionBits = 11;
-constexpr uint32_t kColumns = 16;
 
 struct CubeModes : State {
-    bool hf32 = false;
-    bool hf32_ties_to_zero = false;
+    Hf32 hf32;
     bool last_was_small = false;
 };
 
@@ -38,23 +34,24 @@ struct Product {
     uint32_t panels;              // of 16 columns
     uint64_t strip_stride;        // bytes
     const uint8_t* sparse_indices = nullptr;
-    const CubeModes* modes = nullptr;
+    Hf32 hf32 = hf32_mode();
 
     uint32_t c0() const { return c0_of(dtype); }
     uint32_t k_fractals() const { return static_cast<uint32_t>(pieces(k, c0())); }
     // A sparse B keeps two of every four weights.
     uint32_t b_fractals() const { return sparse_indices ? (k_fractals() + 1) / 2 : k_fractals(); }
-    bool is_hf32() const { return dtype == DType::Float && modes->hf32; }
+    bool is_hf32() const { return dtype == DType::Float && hf32.enabled; }
     uint64_t strip_bytes() const {
         return strip_rows == 1 ? bytes_of(dtype, k) : k_fractals() * uint64_t{kFractalBytes};
     }
 };
 
-void round_to_hf32(float* values, uint64_t count, bool ties_to_zero) {
-    constexpr uint32_t kDropped = 23 - kHf32FractionBits, kMask = (1u << kDropped) - 1;
+void round_to_hf32(float* values, uint64_t count, Hf32::Ties ties) {
+    constexpr uint32_t kDropped = 23 - Hf32::kFractionBits, kMask = (1u << kDropped) - 1;
     for (float* value = values; value < values + count; ++value) {
         const auto bits = bit_cast<uint32_t>(*value);
-        const uint32_t tie_break = ties_to_zero ? 0 : bits >> kDropped & 1;
+        const uint32_t tie_break =
+            ties == Hf32::Ties::ToEven ? bits >> kDropped & 1 : ties == Hf32::Ties::AwayFromZero;
         if (*value == *value) *value = bit_cast<float>((bits + kMask / 2 + tie_break) & ~kMask);
     }
 }
@@ -75,22 +72,22 @@ void widen(const Product& product, const uint8_t* source, float* target, uint64_
             return;
         default:
             std::memcpy(target, source, count * sizeof(float));
-            if (product.is_hf32()) round_to_hf32(target, count, product.modes->hf32_ties_to_zero);
+            if (product.is_hf32()) round_to_hf32(target, count, product.hf32.ties);
     }
 }
 
 // A fractal of B holds 16 columns one after another; the inner loop wants rows of 16 floats.
 void widen_columns(const Product& product, const uint8_t* fractal, float* rows) {
     const uint32_t c0 = product.c0();
-    if (c0 == kColumns) {
+    if (c0 == kSumColumns) {
         alignas(kFractalRowBytes) uint8_t turned[kFractalBytes];
         transpose_fractal(fractal, turned);
-        return widen(product, turned, rows, c0 * kColumns);
+        return widen(product, turned, rows, c0 * kSumColumns);
     }
     float columns[2 * kFractalBytes];
-    widen(product, fractal, columns, c0 * kColumns);
-    for (uint32_t column = 0; column < kColumns; ++column) {
-        for (uint32_t k = 0; k < c0; ++k) rows[k * kColumns + column] = columns[column * c0 + k];
+    widen(product, fractal, columns, c0 * kSumColumns);
+    for (uint32_t column = 0; column < kSumColumns; ++column) {
+        for (uint32_t k = 0; k < c0; ++k) rows[k * kSumColumns + column] = columns[column * c0 + k];
     }
 }
 
@@ -101,18 +98,18 @@ void spread_sparse_columns(const uint8_t* fractal, const uint8_t* indices, float
         const uint32_t column = weight / kFractalRowBytes, place = weight % kFractalRowBytes;
         const uint32_t index = indices[weight / 4] >> weight % 4 * 2 & 3;
         const uint32_t k = place / 2 * 4 + std::min(index + place % 2, 3u);
-        rows[k * kColumns + column] += static_cast<int8_t>(fractal[weight]);
+        rows[k * kSumColumns + column] += static_cast<int8_t>(fractal[weight]);
     }
 }
 
 void add_floats(const float* __restrict terms, float* __restrict sums, uint32_t rows) {
-    for (; rows > 0; --rows, terms += kColumns, sums += kColumns) {
-        for (uint32_t column = 0; column < kColumns; ++column) sums[column] += terms[column];
+    for (; rows > 0; --rows, terms += kSumColumns, sums += kSumColumns) {
+        for (uint32_t column = 0; column < kSumColumns; ++column) sums[column] += terms[column];
     }
 }
 
 void add_saturating(const float* terms, int32_t* sums, uint32_t rows) {
-    for (uint32_t index = 0; index < rows * kColumns; ++index) {
+    for (uint32_t index = 0; index < rows * kSumColumns; ++index) {
         const int64_t sum = int64_t{sums[index]} + static_cast<int32_t>(terms[index]);
         sums[index] = static_cast<int32_t>(std::clamp<int64_t>(sum, INT32_MIN, INT32_MAX));
     }
@@ -122,7 +119,7 @@ void accumulate(const Product& product, const uint8_t* a, const uint8_t* b, uint
     static std::vector<float> left, right;
     const uint32_t c0 = product.c0(), rows = product.strip_rows;
     const uint64_t strip_floats = uint64_t{product.k_fractals()} * c0 * rows;
-    const uint32_t fractal_floats = (product.sparse_indices ? 2 : 1) * c0 * kColumns;
+    const uint32_t fractal_floats = (product.sparse_indices ? 2 : 1) * c0 * kSumColumns;
     left.resize(std::max(left.size(), static_cast<size_t>(product.strips * strip_floats)));
     right.resize(std::max(right.size(), size_t{product.b_fractals()} * fractal_floats));
     for (uint32_t strip = 0; strip < product.strips; ++strip) {
@@ -132,7 +129,7 @@ void accumulate(const Product& product, const uint8_t* a, const uint8_t* b, uint
 
     const bool is_integer = bits_of(product.dtype) <= 8;
     const uint32_t chunk = is_integer ? kExactIntegerDepth : product.k;
-    float terms[kFractalRows * kColumns];
+    float terms[kFractalRows * kSumColumns];
     for (uint32_t panel = 0; panel < product.panels; ++panel) {
         for (uint32_t fractal = 0; fractal < product.b_fractals(); ++fractal) {
             const uint64_t offset = (uint64_t{fractal} * product.panels + panel) * kFractalBytes;
@@ -147,8 +144,8 @@ void accumulate(const Product& product, const uint8_t* a, const uint8_t* b, uint
         }
         for (uint32_t strip = 0; strip < product.strips; ++strip, c += kSumFractalBytes) {
             for (uint32_t k = 0; k < product.k; k += chunk) {
-                multiply({&left[strip * strip_floats + k * rows], &right[k * kColumns], terms, rows,
-                          std::min(chunk, product.k - k), c0});
+                multiply({&left[strip * strip_floats + k * rows], &right[k * kSumColumns], terms,
+                          rows, std::min(chunk, product.k - k), c0});
                 if (is_integer) {
                     add_saturating(terms, reinterpret_cast<int32_t*>(c), rows);
                 } else {
@@ -196,9 +193,8 @@ void issue_mmad(const Tensor& dst, const Tensor& a, const Tensor& b, const Tenso
                     k,
                     static_cast<uint32_t>(pieces(m, kFractalRows)),
                     is_gemv ? 1 : kFractalRows,
-                    static_cast<uint32_t>(pieces(n, kColumns)),
+                    static_cast<uint32_t>(pieces(n, kSumColumns)),
                     strip_fractals * kFractalBytes};
-    product.modes = &modes;
     if (is_sparse) {
         product.sparse_indices =
             core().state<SparseIndices>().bytes.data() +
@@ -245,6 +241,8 @@ void issue_mmad(const Tensor& dst, const Tensor& a, const Tensor& b, const Tenso
 
 }  // namespace
 
+Hf32& hf32_mode() { return core().state<CubeModes>().hf32; }
+
 void mmad(const Tensor& dst, const Tensor& a, const Tensor& b, const Tensor* bias,
           const AscendC::MmadParams& params) {
     issue_mmad(dst, a, b, bias, params, false);
@@ -261,12 +259,13 @@ namespace AscendC {
 
 void SetHF32Mode(HF32Mode mode, emu::Site site) {
     emu::Call call("SetHF32Mode", site);
-    emu::core().state<emu::CubeModes>().hf32 = mode == HF32Mode::ENABLE;
+    emu::hf32_mode().enabled = mode == HF32Mode::ENABLE;
 }
 
 void SetHF32TransMode(HF32TransMode mode, emu::Site site) {
     emu::Call call("SetHF32TransMode", site);
-    emu::core().state<emu::CubeModes>().hf32_ties_to_zero = mode == HF32TransMode::NEAREST_ZERO;
+    using Ties = emu::Hf32::Ties;
+    emu::hf32_mode().ties = mode == HF32TransMode::NEAREST_ZERO ? Ties::ToZero : Ties::ToEven;
 }
 
 // An Mmad is one step here, so all that remains of this is the scalar unit's write of a register.

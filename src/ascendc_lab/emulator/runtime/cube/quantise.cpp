@@ -5,14 +5,13 @@
 #include <cmath>
 #include <cstring>
 
-#include "emu/finding.h"
+#include "cube/fractal.h"
+#include "cube/rules.h"
 #include "vector/convert.h"
 #include "vector/modes.h"
 
 namespace emu {
 namespace {
-
-constexpr uint32_t kColumns = 16;
 
 // The fields of a 64-bit quantisation word.
 struct Quantiser {
@@ -63,8 +62,16 @@ void saturate(float* values, uint64_t count, DType target) {
     }
 }
 
+void check_scale(uint64_t word) {
+    const auto scale = bit_cast<float>(static_cast<uint32_t>(word));
+    if (scale == 0 || std::isnormal(scale)) return;
+    warn_of_rule("invalid-argument", say("a scale that is infinite, NaN or subnormal"),
+                 say("put the bits of a float in the low half of each quantisation word"));
+}
+
 void Conversion::check() const {
     const QuantMode_t fitting = scalar_mode_for(from, to);
+    if (mode == fitting && mode > F322BF16) check_scale(scalar_word);
     if (mode == fitting || (quantises_by_column(mode) && mode == fitting + 1)) return;
     Finding("dtype-mismatch",
             say("quantPre is {}, which does not turn {} into {}",
@@ -78,32 +85,32 @@ void Conversion::check() const {
 void Conversion::apply(const uint8_t* sums, uint32_t rows, const uint64_t* column_words,
                        uint32_t columns, uint8_t* results) const {
     const bool scales = mode > F322BF16;
-    Quantiser quantisers[kColumns];
+    Quantiser quantisers[kSumColumns];
     for (uint32_t column = 0; scales && column < columns; ++column) {
         quantisers[column] = Quantiser(column_words ? column_words[column] : scalar_word);
     }
-    const uint64_t row_bytes = bytes_of(to, kColumns);
+    const uint64_t row_bytes = bytes_of(to, kSumColumns);
     for (uint32_t row = 0; row < rows; ++row, results += row_bytes) {
-        int32_t bits[kColumns];
+        int32_t bits[kSumColumns];
         std::memcpy(bits, sums + row * sizeof bits, sizeof bits);
         if (relu) {
             // A float has its sign where an integer does; above -infinity's bits lie only NaNs.
             const int32_t most_negative = from == DType::Float ? bit_cast<int32_t>(-INFINITY) : -1;
             for (int32_t& value : bits) value = value <= most_negative ? 0 : value;
         }
-        float values[kColumns];
+        float values[kSumColumns];
         std::memcpy(values, bits, sizeof bits);
-        for (uint32_t column = 0; scales && column < kColumns; ++column) {
+        for (uint32_t column = 0; scales && column < kSumColumns; ++column) {
             const Quantiser& quantiser = quantisers[column];
             if (from == DType::Int32) values[column] = quantiser.widen(bits[column]);
             values[column] *= quantiser.scale;
             if (to != DType::Half) results[column] = quantiser.to_byte(values[column]);
         }
         if (mode == NoQuant) std::memcpy(results, bits, sizeof bits);
-        if (saturates) saturate(values, kColumns, to);
-        if (to == DType::Half) from_float(values, reinterpret_cast<half*>(results), kColumns);
+        if (saturates) saturate(values, kSumColumns, to);
+        if (to == DType::Half) from_float(values, reinterpret_cast<half*>(results), kSumColumns);
         if (to == DType::BFloat16)
-            from_float(values, reinterpret_cast<bfloat16_t*>(results), kColumns);
+            from_float(values, reinterpret_cast<bfloat16_t*>(results), kSumColumns);
     }
 }
 

@@ -15,6 +15,9 @@ constexpr bool quantises_by_column(QuantMode_t mode) {
 bool saturates_floats();
 void saturate(float* values, uint64_t count, DType target);
 
+// Warns of a quantisation word whose scale the chip cannot use.
+void check_scale(uint64_t word);
+
 struct Conversion {
     DType from, to;
     QuantMode_t mode;

@@ -3,14 +3,19 @@
 
 #include "basic/copy.h"
 #include "cube/fractal.h"
-#include "emu/finding.h"
+#include "cube/rules.h"
+#include "cube/ub_to_l1.h"
 #include "vector/convert.h"
 
 namespace emu {
 namespace {
 
-// The unit of lengths and of the destination's gaps.
+// The unit of lengths, and of the destination's address and gaps.
 uint32_t block_bytes(Memory table) { return table == Memory::BT ? 64 : 128; }
+
+bool is_relayed(const Tensor& dst, const Tensor& src) {
+    return src.memory == Memory::UB && dst.memory == Memory::L1;
+}
 
 void copy_to_table(const Tensor& dst, const Tensor& src, uint32_t rows, uint64_t src_bytes,
                    uint64_t src_gap, uint64_t dst_gap) {
@@ -28,6 +33,11 @@ void copy_to_table(const Tensor& dst, const Tensor& src, uint32_t rows, uint64_t
             .fix(say("the bias table takes float from float or half, and int32_t from int32_t; the "
                      "Fixpipe buffer takes uint64_t"))
             .fault();
+    }
+    if (!is_bias && dst.address % block_bytes(Memory::FB)) {
+        warn_of_rule("invalid-argument",
+                     say("{} off a multiple of {} bytes", "dst", block_bytes(Memory::FB)),
+                     say("start at a multiple of 16 quantisation words"));
     }
     const uint64_t dst_bytes = widens ? 2 * src_bytes : src_bytes;
 
@@ -52,14 +62,16 @@ void copy_to_table(const Tensor& dst, const Tensor& src, uint32_t rows, uint64_t
 
 void copy_on_cube_route(const Tensor& dst, const Tensor& src,
                         const AscendC::DataCopyParams& params) {
+    if (is_relayed(dst, src)) return relay_blocks(dst, src, params);
     const uint64_t block = block_bytes(dst.memory);
-    copy_to_table(dst, src, params.blockCount.checked("blockCount", 12),
-                  params.blockLen.checked("blockLen") * block,
-                  params.srcStride.checked("srcGap") * uint64_t{kFractalRowBytes},
-                  params.dstStride.checked("dstGap") * block);
+    const uint32_t rows = params.blockCount.checked("blockCount", 12);
+    copy_to_table(dst, src, rows, params.blockLen.checked("blockLen") * block,
+                  rows > 1 ? params.srcStride.checked("srcGap") * uint64_t{kFractalRowBytes} : 0,
+                  rows > 1 ? params.dstStride.checked("dstGap") * block : 0);
 }
 
 void copy_on_cube_route(const Tensor& dst, const Tensor& src, uint64_t count) {
+    if (is_relayed(dst, src)) return relay_elements(dst, src, static_cast<uint32_t>(count));
     const uint64_t asked = bytes_of(src.dtype, count);
     const uint64_t moved = asked - asked % kFractalRowBytes;
     if (moved != asked) {

@@ -13,8 +13,6 @@
 namespace emu {
 namespace {
 
-constexpr uint8_t kKeep = 2, kFlip = 3;
-
 struct Flip {
     Signal signal;
     Origin origin;
@@ -65,7 +63,7 @@ void UnitFlagUse::for_each_flag(Visit visit) const {
 UnitFlagUse::UnitFlagUse(Pipe pipe, uint8_t mode, const Tensor& l0c, const Pattern& sums)
     : pipe_(pipe), mode_(mode), address_(l0c.address), sums_(sums) {
     if (mode == 0) return;
-    if (mode != kKeep && mode != kFlip) {
+    if (mode != kKeepUnitFlag && mode != kFlipUnitFlag) {
         invalid_argument(say("unitFlag is {}", mode), say("use 0, 2 or 3"));
     }
     const timing::OverlappedWaits overlapped;
@@ -85,7 +83,7 @@ UnitFlagUse::UnitFlagUse(Pipe pipe, uint8_t mode, const Tensor& l0c, const Patte
 }
 
 void UnitFlagUse::finish() const {
-    if (mode_ != kFlip) return;
+    if (mode_ != kFlipUnitFlag) return;
     const auto flip = std::make_shared<Flip>(Flip{signal(pipe_), current_origin()});
     for_each_flag([&](Flag& flag) { flag = {pipe_ == Pipe::M, flip}; });
 }

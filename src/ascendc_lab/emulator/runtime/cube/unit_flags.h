@@ -7,6 +7,8 @@
 
 namespace emu {
 
+inline constexpr uint8_t kKeepUnitFlag = 2, kFlipUnitFlag = 3;
+
 // One instruction's use of the flags. Mmad waits for clear flags and Fixpipe for set ones; in mode
 // 3 the instruction then flips them, in mode 2 it leaves them, and in mode 0 it ignores them.
 class UnitFlagUse {

@@ -1,43 +1,81 @@
 // IterateBatch and IterateNBatch: several products of one shape in one request.
 #include "matmul/client.h"
+#include "matmul/rules.h"
 
 namespace emu::mm {
 namespace {
 
+// A matrix's LayoutInfo fields in the tiling.
+struct Axes {
+    int64_t b, s, n, g, d;
+};
+
+Axes axes_of_a(const TCubeTiling& t) {
+    return {t.ALayoutInfoB, t.ALayoutInfoS, t.ALayoutInfoN, t.ALayoutInfoG, t.ALayoutInfoD};
+}
+Axes axes_of_b(const TCubeTiling& t) {
+    return {t.BLayoutInfoB, t.BLayoutInfoS, t.BLayoutInfoN, t.BLayoutInfoG, t.BLayoutInfoD};
+}
+Axes axes_of_c(const TCubeTiling& t) {
+    return {t.CLayoutInfoB, t.CLayoutInfoS1, t.CLayoutInfoN, t.CLayoutInfoG, t.CLayoutInfoS2};
+}
+
+bool is_interleaved(LayoutMode layout) {
+    return layout == LayoutMode::BSNGD || layout == LayoutMode::SBNGD;
+}
+
 // Where the matrices of a batch lie.
 struct Stack {
     LayoutMode layout;
-    int64_t outer, heads;  // the B axis, and the N and G axes together
     int64_t rows, columns;
+    int64_t pitch = columns;
+    int64_t heads = 1;   // the N and G axes together
     int64_t stride = 0;  // replaces the layout's, unless 0
 
-    bool is_interleaved() const {
-        return layout == LayoutMode::BSNGD || layout == LayoutMode::SBNGD;
-    }
-    int64_t pitch() const {
-        if (!is_interleaved()) return columns;
-        return columns * heads * (layout == LayoutMode::SBNGD ? outer : 1);
-    }
     int64_t offset(int64_t index) const {
         if (stride) return index * stride;
         if (layout == LayoutMode::BSNGD)
-            return index / heads * rows * pitch() + index % heads * columns;
-        return index * (is_interleaved() ? columns : rows * columns);
+            return index / heads * rows * pitch + index % heads * columns;
+        return index * (is_interleaved(layout) ? columns : rows * columns);
     }
 };
 
-// Gives `source` the pitch of its layout.
-Stack stack_of(const MatrixType& type, Source& source, bool along_k, int64_t width, int64_t depth,
-               int64_t outer, int64_t heads, int64_t stride) {
-    Stack stack{type.layout, outer, heads, along_k ? width : depth, along_k ? depth : width,
-                stride};
-    if (type.format == CubeFormat::NZ) {
-        if (stack.is_interleaved())
-            setup_fault(say("BSNGD and SBNGD hold ND matrices only"), say("declare them as ND"));
-        stack.rows = round_up(stack.rows, kFractalRows);
-        stack.columns = round_up(stack.columns, c0_of(type.dtype));
+// Interleaved matrices are S x D, of which the product may use only the first rows and columns.
+Stack stack_of(const char* name, LayoutMode layout, const Axes& axes, int64_t rows,
+               int64_t columns) {
+    if (!is_interleaved(layout)) return {layout, rows, columns};
+    const int64_t s = std::max(axes.s, rows), d = std::max(axes.d, columns);
+    const int64_t outer = layout == LayoutMode::SBNGD ? axes.b : 1;
+    const bool is_usable =
+        std::min(outer, axes.g) > 0 && 1.0 * outer * axes.n * axes.g * d <= INT32_MAX;
+    if (!is_usable || (axes.d != 0 && axes.d < columns)) {
+        Finding finding(
+            "matmul-setup",
+            say("the layout of {} is B, S, N, G, D = {}, {}, {}, {}, {}, which does not "
+                "hold matrices of {} x {}",
+                name, axes.b, axes.s, axes.n, axes.g, axes.d, rows, columns));
+        finding.fix(
+            say("give Set{}Layout the rows of a stored matrix as S, and its columns as D", name));
+        is_usable ? finding.warning() : finding.fault();
     }
-    source.pitch = type.format == CubeFormat::NZ ? stack.rows : stack.pitch();
+    return {layout, s, d, outer * axes.n * axes.g * d, axes.n * axes.g};
+}
+
+// Gives the input's source the pitch of its layout.
+Stack input_stack(Product& product, Side side, int64_t stride) {
+    const bool is_a = side == Side::A;
+    const MatrixType& type = is_a ? product.spec->a : product.spec->b;
+    const Geometry g(product, side);
+    int64_t rows = g.along_k ? g.width : g.depth, columns = g.along_k ? g.depth : g.width;
+    if (g.is_nz) {
+        if (is_interleaved(type.layout))
+            setup_fault(say("BSNGD and SBNGD hold ND matrices only"), say("declare them as ND"));
+        rows = round_up(rows, kFractalRows), columns = round_up(columns, g.c0);
+    }
+    Stack stack = stack_of(is_a ? "A" : "B", type.layout,
+                           (is_a ? axes_of_a : axes_of_b)(product.tiling), rows, columns);
+    stack.stride = stride;
+    (is_a ? product.a : product.b).pitch = g.is_nz ? rows : stack.pitch;
     return stack;
 }
 
@@ -71,23 +109,22 @@ void check_batch(const Product& product, const Batches& batches) {
 void Client::iterate_batch(const Output& output, Batches batches, bool will_wait) {
     if (!is_remote() && batches.a == 0) batches.a = batch_a, batches.b = batch_b;
     prepare();
-    check_batch(product, batches);
-    const TCubeTiling& t = product.tiling;
-    const int64_t count = std::max(batches.a, batches.b);
+    check_batch(product_, batches);
+    check_batch_rules(product_, batches, output);
+    const uint32_t count = std::max(batches.a, batches.b);
 
-    Product first = product;
-    const Stack a = stack_of(spec_.a, first.a, !first.a.transposed, first.m, first.k,
-                             t.ALayoutInfoB, t.ALayoutInfoN * t.ALayoutInfoG, batches.stride_a);
-    const Stack b = stack_of(spec_.b, first.b, first.b.transposed, first.n, first.k, t.BLayoutInfoB,
-                             t.BLayoutInfoN * t.BLayoutInfoG, batches.stride_b);
-    const Stack c{spec_.c.layout, t.CLayoutInfoB, t.CLayoutInfoN * t.CLayoutInfoG, first.m,
-                  pitch_of(first.m, first.n)};
+    Product first = product_;
+    const Stack a = input_stack(first, Side::A, batches.stride_a);
+    const Stack b = input_stack(first, Side::B, batches.stride_b);
+    const bool to_ub = output.tensor.memory == Memory::UB, to_workspace = batches.to_workspace;
+    Axes c_axes = axes_of_c(product_.tiling);
+    c_axes.d = pitch_of(c_axes.s, c_axes.d);
+    const Stack c = stack_of("C", spec_.c.layout, c_axes, first.m, pitch_of(first.m, first.n));
     const uint64_t bytes = count * bytes_of_result(first.m, first.n);
-    const bool to_ub = output.tensor.memory == Memory::UB;
-    const bool to_workspace = !to_ub && output.tensor.address == 0;
-    if ((to_ub || to_workspace) && c.is_interleaved() && c.pitch() != count * c.columns)
+    if ((to_ub || to_workspace) && is_interleaved(c.layout) &&
+        c.pitch != count * pitch_of(first.m, first.n))
         unsupported(say("a batch that fills only part of each row of a C in UB or the workspace"));
-    if (output.sequential && !to_ub && (c.is_interleaved() || block_count() > 1))
+    if (output.sequential && !to_ub && (is_interleaved(c.layout) || product_.blocks() > 1))
         unsupported(say("enSequentialWrite for more than one base block at a time"));
     if (to_workspace && !workspace) {
         setup_fault(say("IterateNBatch has nowhere to put its results"),
@@ -98,17 +135,16 @@ void Client::iterate_batch(const Output& output, Batches batches, bool will_wait
     if (to_workspace) whole.tensor = workspace->as(spec_.c.dtype);
 
     const Signal done = on_cube([&] {
-        await(Pipe::FIX, results_.drained);
-        for (int64_t index = 0; index < batches.loops * count; ++index) {
+        await(Pipe::FIX, results_fetched_);
+        for (int64_t index = 0; index / count < batches.loops; ++index) {
             Product next = first;
             next.a.tensor = first.a.tensor[a.offset(index / (count / batches.a))];
             next.b.tensor = first.b.tensor[b.offset(index / (count / batches.b))];
             if (next.bias && next.config().isBiasBatch) next.bias = (*first.bias)[index * first.n];
-            compute_all(next, {whole.tensor[c.offset(index)], c.pitch(), whole.atomic}, false,
-                        false);
+            compute_all(next, {whole.tensor[c.offset(index)], c.pitch, whole.atomic}, false);
             if (to_workspace && !output.sync && !will_wait && (index + 1) % count == 0) {
-                parcels_.push_back(
-                    {whole.tensor.plus_bytes(index / count * bytes), bytes, signal(Pipe::FIX)});
+                parcels_.push_back({whole.tensor.plus_bytes(index / count * bytes), bytes,
+                                    signal(Pipe::FIX), count});
             }
         }
     });
@@ -117,7 +153,11 @@ void Client::iterate_batch(const Output& output, Batches batches, bool will_wait
     finish(done, output.sync, will_wait);
 }
 
-Tensor Client::get_batch(const Tensor* local) {
+Tensor Client::get_batch(const Tensor* local, uint32_t count) {
+    if (!parcels_.empty() && parcels_.front().matrices != count) {
+        unsupported(
+            say("fetching {} matrices from a batch of {}", count, parcels_.front().matrices));
+    }
     if (!local) return get_block_in_workspace();
     copy_to_ub(*local, take_parcel(), true);
     return *local;

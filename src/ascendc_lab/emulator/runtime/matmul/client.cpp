@@ -2,9 +2,9 @@
 #include "matmul/client.h"
 
 #include "basic/data_copy.h"
-#include "core/device.h"
 #include "core/instruction.h"
 #include "core/launch.h"
+#include "matmul/rules.h"
 
 namespace emu::mm {
 
@@ -15,19 +15,8 @@ void spend_scalar(const char* cost) {
     bookkeeping.issue();
 }
 
-void Scratch::Free::operator()(void* pointer) const { free_device(pointer); }
-
-Tensor Scratch::reserve(DType dtype, uint64_t bytes) {
-    if (bytes > bytes_) {
-        allocations_.emplace_back(allocate_device(bytes));
-        if (!allocations_.back()) unsupported(say("a Matmul workspace of {} bytes", bytes));
-        bytes_ = bytes;
-    }
-    return global_tensor(allocations_.back().get(), dtype, bytes);
-}
-
 Client::Client(const Spec& spec, Core& cube) : spec_(spec), home_(core()), cube_(cube) {
-    product.spec = &spec;
+    product_.spec = &spec;
 }
 
 void Client::init(const TCubeTiling* given) {
@@ -67,7 +56,7 @@ void Client::init(const TCubeTiling* given) {
     }
     check_tiling(t, spec_);
 
-    product.tiling = t;
+    product_.tiling = t;
     has_tiling_ = true;
     bias_decided_ = !given || !config.enableSetBias;
     whole_ = {t.M, t.N, t.Ka, t.Kb};
@@ -83,9 +72,9 @@ void Client::set_whole(const WholeShape& whole) {
 }
 
 void Client::set_share(int64_t m, int64_t n, int64_t k) {
-    if (m != -1) product.m = m;
-    if (n != -1) product.n = n;
-    if (k != -1) product.k = k;
+    if (m != -1) product_.m = m;
+    if (n != -1) product_.n = n;
+    if (k != -1) product_.k = k;
     next_ = 0;
 }
 
@@ -99,14 +88,8 @@ Tensor Client::stage(Scratch& staging, const Tensor& local) {
         setup_fault(say("a cube core cannot read UB"),
                     say("use MIX mode, or pass the matrix through GM"));
     }
-    const uint64_t bytes = local.bytes / kBlockBytes * kBlockBytes;
-    const Tensor copy = staging.reserve(local.dtype, bytes);
-    {
-        ActAs acting(cube_);
-        staging.drained = signal(Pipe::MTE2);
-    }
-    await(Pipe::MTE3, staging.drained);
-    barrier(Pipe::MTE3);
+    const uint64_t bytes = round_up(local.bytes, kBlockBytes);
+    const Tensor copy = staging.reserve_for_cube(local.dtype, bytes);
     copy_elements(copy.as(DType::UInt8), local.as(DType::UInt8), bytes);
     return copy;
 }
@@ -123,8 +106,8 @@ void Client::set_input(Side side, const Tensor& tensor, bool transposed) {
 void Client::set_bias(const Tensor* bias) {
     bias_decided_ = true;
     product_number_ = 0;
-    if (!bias) return product.bias.reset();
-    if (has_tiling_ && !product.tiling.isBias) {
+    if (!bias) return product_.bias.reset();
+    if (has_tiling_ && !product_.tiling.isBias) {
         setup_fault(say("SetBias is called, but the tiling has no room for a bias: isBias is 0"),
                     say("call EnableBias(true) on the host before GetTiling"));
     }
@@ -136,7 +119,7 @@ void Client::set_bias(const Tensor* bias) {
                     say("the bias is int32 for integer inputs, and float or half otherwise"));
     }
     if (bias->memory == Memory::L1) unsupported(say("a Matmul bias in TSCM"));
-    product.bias = stage(bias_staging_, *bias);
+    product_.bias = stage(bias_staging_, *bias);
     inputs_are_new_ = true;
 }
 
@@ -153,7 +136,7 @@ Source Client::source_of(Side side) const {
         return is_a != input.transposed ? Shape{width, depth} : Shape{depth, width};
     };
     const Shape whole = is_a ? stored(whole_.m, whole_.ka) : stored(whole_.n, whole_.kb);
-    const Shape share = stored(is_a ? product.m : product.n, product.k);
+    const Shape share = stored(is_a ? product_.m : product_.n, product_.k);
     const bool is_nz = (is_a ? spec_.a : spec_.b).format == CubeFormat::NZ;
     const auto pitch = [&](Shape shape) {
         return is_nz ? round_up(shape.first, kFractalRows) : shape.second;
@@ -170,19 +153,24 @@ void Client::prepare() {
         setup_fault(say("this Matmul object has no tiling"),
                     say("pass the tiling to REGIST_MATMUL_OBJ, or call Init"));
     }
-    if (std::min({product.m, product.n, product.k}) <= 0) {
+    if (std::min({product_.m, product_.n, product_.k}) <= 0) {
         setup_fault(say("this core's share is {} x {} x {}, so it has nothing to compute",
-                        product.m, product.n, product.k),
+                        product_.m, product_.n, product_.k),
                     say("return early on cores whose GetBlockIdx() is usedCoreNum or more"));
     }
-    product.a = source_of(Side::A);
-    product.b = source_of(Side::B);
-    if (product.tiling.isBias && !bias_decided_) {
+    product_.a = source_of(Side::A);
+    product_.b = source_of(Side::B);
+    if (product_.tiling.isBias && !bias_decided_) {
         Finding("matmul-setup", say("the tiling expects a bias, and none was set"))
             .fix(say("call SetBias, or DisableBias if this product has none"))
             .warning();
     }
-    check_tail(product, whole_);
+    product_.whole_n = whole_.n;
+    check_tail(product_, whole_);
+    // Results of the last product that were never fetched are lost.
+    is_async_ = false;
+    deferred_.reset();
+    parcels_.clear();
     inputs_are_new_ = true;
     product_number_ = 0;
 }
@@ -210,23 +198,22 @@ void Client::receive(const Signal& request) {
 // On the cube core.
 void Client::engage(const Product& next) {
     check_product(next);
+    check_rules(next);
     Server& shared = server();
     const auto same = [](bool declared, const Tensor& last, const Source& now) {
         return !declared || last.address == now.tensor.address;
     };
+    // The two vector cores share one load. The next pair of products may find other data there.
     const bool keep_shared = shared.user && &shared.user->home_ != &home_ &&
+                             !shared.shared_were_kept &&
                              same(spec_.a.shared, shared.shared_a, next.a) &&
                              same(spec_.b.shared, shared.shared_b, next.b);
     engine().begin(next, keep_shared);
+    shared.shared_were_kept = keep_shared;
     shared.user = this;
     shared.holder = nullptr;
     shared.shared_a = next.a.tensor, shared.shared_b = next.b.tensor;
     product_number_ = ++shared.products;
-}
-
-// Takes the engine back if another object has used it since.
-void Client::resume() {
-    if (product_number_ == 0 || product_number_ != server().products) engage(product);
 }
 
 void Client::finish(const Signal& done, bool sync, bool will_wait) {
@@ -253,7 +240,7 @@ void Client::wait_for_result() {
 void Client::end() {
     if (server().holder == this) server().holder = nullptr;
     next_ = 0;
-    fetches_compute_ = false;
+    deferred_.reset();
 }
 
 // With A and B both IBShare, the first vector core's call computes for the two of them.

@@ -3,17 +3,15 @@
 #include "basic/atomics.h"
 #include "core/chip.h"
 #include "cube/fixpipe.h"
+#include "cube/fractal.h"
 #include "cube/layout_copy.h"
 #include "cube/mmad.h"
+#include "cube/unit_flags.h"
 
 namespace emu::mm {
 namespace {
 
-constexpr int64_t kSumBytes = 4, kScaleBytes = 8;
 constexpr int64_t kBiasTableBlock = 64;
-// An Mmad of fewer fractals may still be writing when the next one reads its sums.
-constexpr int64_t kSelfOrderingFractals = 10;
-constexpr uint8_t kKeepUnitFlag = 2, kFlipUnitFlag = 3;
 
 uint64_t bias_bytes(const Product& product) {
     if (!product.bias) return 0;
@@ -130,10 +128,8 @@ void Engine::compute(Block block, const Pass& pass) {
         const Sums& slot = l0c_[l0c_index_];
         if (!(unit_flag_ && slot.drained_by_unit_flag)) await(Pipe::M, slot.drained);
     }
-    if (p.hf32_rounding) {
-        AscendC::SetHF32Mode(true);
-        AscendC::SetHF32TransMode(*p.hf32_rounding != 0);
-    }
+    const Hf32 kernels_mode = hf32_mode();
+    if (p.hf32.enabled) hf32_mode() = p.hf32;
 
     AscendC::MmadParams params;
     // With one row, Mmad would read A as a plain vector.
@@ -183,7 +179,7 @@ void Engine::compute(Block block, const Pass& pass) {
         left.drained = right.drained = signal(Pipe::M);
         if (bias) bias->drained = left.drained;
     }
-    if (p.hf32_rounding) AscendC::SetHF32Mode(false);
+    hf32_mode() = kernels_mode;
 }
 
 void Engine::store(const Target& target) {

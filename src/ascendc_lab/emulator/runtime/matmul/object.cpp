@@ -1,5 +1,6 @@
 // The calls of a Matmul object, passed on to its Client.
 #include "core/launch.h"
+#include "cube/rules.h"
 #include "matmul/client.h"
 
 namespace emu::mm {
@@ -41,7 +42,18 @@ void require(bool enabled, const char* option) {
                 say("leave {} at its default", option));
 }
 
+void check_atomic(const Output& output) {
+    if (output.atomic > 3) {
+        invalid_argument(say("enAtomic is {}", output.atomic),
+                         say("pass 0 for none, 1 to add, 2 for the maximum or 3 for the minimum"));
+    }
+    if (output.atomic && output.tensor.memory != Memory::GM)
+        unsupported(say("enAtomic for a result in UB"));
+}
+
 }  // namespace
+
+bool has_client() { return !core().state<Clients>().all.empty(); }
 
 Client* Object::client() const {
     if (client_) return client_;
@@ -94,14 +106,16 @@ void Object::DisableBias(Site site) {
 void Object::SetQuantScalar(uint64_t scale, Site site) {
     Call call("SetQuantScalar", site);
     require(spec_->fixed.cfg.enableQuantVector, "enableQuantVector");
-    if (Client* c = client()) c->product.scale = scale, c->product.scales.reset();
+    if (Client* c = client()) c->amend().scale = scale, c->amend().scales.reset();
 }
 
 void Object::SetHF32(bool enable, int32_t transMode, Site site) {
     Call call("SetHF32", site);
     if (!spec_->cube_only) unsupported(say("SetHF32 in MIX mode"));
-    if (Client* c = client())
-        c->product.hf32_rounding = enable ? std::optional(transMode) : std::nullopt;
+    if (transMode != 0 && transMode != 1)
+        warn_of_rule("invalid-argument", say("transMode = {}", transMode), say("use 0 or 1"));
+    const Hf32 mode{enable, transMode ? Hf32::Ties::AwayFromZero : Hf32::Ties::ToEven};
+    if (Client* c = client()) c->amend().hf32 = mode;
 }
 
 void Object::SetBatchNum(int32_t batchA, int32_t batchB, Site site) {
@@ -112,14 +126,14 @@ void Object::SetBatchNum(int32_t batchA, int32_t batchB, Site site) {
 
 void Object::SetUserDefInfo(uint64_t tilingPtr, Site site) {
     Call call("SetUserDefInfo", site);
-    if (Client* c = client()) c->product.user_info = tilingPtr;
+    if (Client* c = client()) c->amend().user_info = tilingPtr;
 }
 
 void Object::SetSelfDefineData(uint64_t dataPtr, Site site) {
     Call call("SetSelfDefineData", site);
     require(spec_->fixed.cfg.enableSetDefineData, "enableSetDefineData");
     if (!spec_->fixed.cfg.enableReuse) unsupported(say("SetSelfDefineData without enableReuse"));
-    if (Client* c = client()) c->product.user_data = dataPtr;
+    if (Client* c = client()) c->amend().user_data = dataPtr;
 }
 
 void Object::WaitIterateAll(Site site) {
@@ -158,11 +172,11 @@ void Object::set_bias(const Tensor& bias) {
 void Object::set_scales(const Tensor& scales) {
     require(spec_->fixed.cfg.enableQuantVector, "enableQuantVector");
     if (scales.memory != Memory::GM) unsupported(say("SetQuantVector with a LocalTensor"));
-    if (Client* c = client()) c->product.scales = scales, c->product.scale.reset();
+    if (Client* c = client()) c->amend().scales = scales, c->amend().scale.reset();
 }
 
 void Object::set_sparse_index(const Tensor& index) {
-    if (Client* c = client()) c->product.sparse_index = index;
+    if (Client* c = client()) c->amend().sparse_index = index;
 }
 
 void Object::set_workspace(const Tensor& workspace) {
@@ -177,6 +191,7 @@ bool Object::iterate(bool sync, bool partial_sum, const Tensor* own_l0c) {
 
 void Object::get_block(const Output& output, const Tensor* also_local) {
     require(spec_->fixed.cfg.enableGetTensorC, "enableGetTensorC");
+    check_atomic(output);
     if (Client* c = client()) c->get_block(output, also_local);
 }
 
@@ -189,18 +204,20 @@ void Object::iterate_all(const Output& output, bool will_wait, bool fake) {
     require(spec_->fixed.cfg.iterateMode & ITERATE_MODE_ALL, "iterateMode");
     // A fake call only keeps the two vector cores' counts equal.
     if (fake && spec_->fixed.cfg.doIBShareNorm) return;
+    check_atomic(output);
     if (Client* c = client()) c->iterate_all(output, will_wait);
 }
 
 void Object::iterate_batch(const Output& output, Batches batches, bool will_wait) {
     require(spec_->fixed.cfg.iterateMode & (ITERATE_MODE_BATCH | ITERATE_MODE_N_BATCH),
             "iterateMode");
+    check_atomic(output);
     if (Client* c = client()) c->iterate_batch(output, batches, will_wait);
 }
 
-Tensor Object::get_batch(const Tensor* local) {
+Tensor Object::get_batch(const Tensor* local, uint32_t batch_a, uint32_t batch_b) {
     Client* c = client();
-    return c ? c->get_batch(local) : Tensor{};
+    return c ? c->get_batch(local, std::max(batch_a, batch_b)) : Tensor{};
 }
 
 }  // namespace emu::mm

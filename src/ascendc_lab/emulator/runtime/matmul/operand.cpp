@@ -1,5 +1,7 @@
 #include "matmul/operand.h"
 
+#include <array>
+
 #include "core/chip.h"
 #include "cube/layout_copy.h"
 #include "cube/load_image.h"
@@ -7,7 +9,6 @@
 namespace emu::mm {
 namespace {
 
-constexpr int64_t kLongestStride = 65535;
 // A sparse B has two bits of index for each element that it keeps.
 constexpr int64_t kElementsPerIndexByte = 4;
 
@@ -93,15 +94,22 @@ int64_t Geometry::l1_slot_bytes() const {
     return is_sparse ? run + run / kElementsPerIndexByte : run;
 }
 
+bool Geometry::cuts_like(const Geometry& other) const {
+    const auto cuts = [](const Geometry& g) {
+        return std::array<int64_t, 9>{g.width,        g.depth,      g.base_width,
+                                      g.base_depth,   g.step_width, g.step_depth,
+                                      g.source.pitch, g.along_k,    g.is_nz};
+    };
+    return dtype == other.dtype && cuts(*this) == cuts(other);
+}
+
 Operand::Operand(Side side)
     : side_(side),
       l1_(Memory::L1, Pipe::MTE2, Pipe::MTE1),
       l0_(side == Side::A ? Memory::L0A : Memory::L0B, Pipe::MTE1, Pipe::M) {}
 
 bool Operand::begin(const Product& product, uint64_t& l1_address, bool keep_l1) {
-    const bool same_shape = geometry_ &&
-                            geometry_->width == (side_ == Side::A ? product.m : product.n) &&
-                            geometry_->depth == product.k;
+    const bool same_blocks = geometry_ && geometry_->cuts_like({product, side_});
     product_ = &product;
     const Geometry& g = geometry_.emplace(product, side_);
     const Slots::Layout l1{l1_address, static_cast<uint64_t>(g.l1_slot_bytes()),
@@ -111,7 +119,7 @@ bool Operand::begin(const Product& product, uint64_t& l1_address, bool keep_l1) 
     const bool l1_moved = l1_.arrange(l1);
     const bool l0_moved =
         l0_.arrange({0, l0_bytes / g.l0_slots, static_cast<uint64_t>(g.l0_slots)});
-    if (!keep_l1 || !same_shape) l1_.forget();
+    if (!keep_l1 || !same_blocks) l1_.forget();
     l0_.forget();
     return l1_moved || l0_moved;
 }
@@ -157,7 +165,7 @@ void Operand::copy_in(const Tensor& l1, const Panel& panel) const {
 // The index is NZ over the whole of N, with a row of 8 bytes for each row of a fractal of B.
 void Operand::copy_sparse_index(const Tensor& l1, const Panel& panel) const {
     const int64_t row_bytes = kBlockBytes / kElementsPerIndexByte;
-    const int64_t whole_rows = round_up(product_->tiling.N, kFractalRows);
+    const int64_t whole_rows = round_up(product_->whole_n, kFractalRows);
     const int64_t first = panel.depth.start / geometry_->c0 * whole_rows + panel.width.start;
     const int64_t blocks = panel.height * row_bytes / kBlockBytes;
     copy_runs(l1, product_->sparse_index->plus_bytes(first * row_bytes),

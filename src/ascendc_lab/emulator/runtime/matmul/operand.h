@@ -20,6 +20,8 @@ struct Geometry {
     }
     int64_t block_bytes() const { return bytes(base_width, base_depth); }
     int64_t l1_slot_bytes() const;
+    // Whether the same matrix would give the same base blocks.
+    bool cuts_like(const Geometry& other) const;
 
     Source source;
     DType dtype;

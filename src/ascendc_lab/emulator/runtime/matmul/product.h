@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "cube/hf32.h"
 #include "matmul/object.h"
 
 namespace emu::mm {
@@ -14,6 +15,9 @@ using AscendC::tiling::TCubeTiling;
 inline constexpr int64_t kFractalRows = 16;
 inline constexpr int64_t kFractalBytes = 512;
 inline constexpr int64_t kBlockBytes = 32;
+inline constexpr int64_t kSumBytes = 4, kScaleBytes = 8;
+// The most that the stride of one copy can hold.
+inline constexpr int64_t kLongestStride = 65535;
 
 constexpr int64_t ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
 constexpr int64_t round_up(int64_t a, int64_t unit) { return ceil_div(a, unit) * unit; }
@@ -49,10 +53,11 @@ struct Product {
     const Spec* spec;
     TCubeTiling tiling;
     int64_t m, n, k;
+    int64_t whole_n;
     Source a, b;
     std::optional<Tensor> bias, scales, sparse_index;
     std::optional<uint64_t> scale;
-    std::optional<int32_t> hf32_rounding;
+    Hf32 hf32;
     uint64_t user_info = 0, user_data = 0;
 
     const MatmulConfig& config() const { return spec->fixed.cfg; }
@@ -62,6 +67,9 @@ struct Product {
     int64_t rows() const { return ceil_div(m, tiling.baseM); }
     int64_t columns() const { return ceil_div(n, tiling.baseN); }
     int64_t k_steps() const { return ceil_div(k, tiling.baseK); }
+    int64_t blocks() const { return rows() * columns(); }
+    // How many times Iterate returns true.
+    int64_t iterations() const { return blocks() * (config().isPartialOutput ? k_steps() : 1); }
     Span m_span(Block block) const { return piece_of(m, tiling.baseM, block.row); }
     Span n_span(Block block) const { return piece_of(n, tiling.baseN, block.column); }
     Block block_at(int64_t index) const {

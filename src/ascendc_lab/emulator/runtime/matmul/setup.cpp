@@ -10,7 +10,8 @@
 namespace emu::mm {
 namespace {
 
-constexpr int64_t kLongestPitch = 65535;
+// No buffer holds a base block this long, or this many of them. It keeps their sizes in range.
+constexpr int32_t kLargestCount = 65535;
 
 Text from_get_tiling() {
     return say("take the tiling from GetTiling, and check that it did not return -1");
@@ -49,7 +50,7 @@ void check_input(const Product& product, Side side) {
                         columns, name, g.source.pitch),
                     say("give the whole matrices' shape with SetOrgShape"));
     }
-    if (g.source.pitch > kLongestPitch && !product.config().intrinsicsCheck) {
+    if (g.source.pitch > kLongestStride && !product.config().intrinsicsCheck) {
         setup_fault(say("the rows of {} are {} elements long, and one copy can skip at most 65535",
                         name, g.source.pitch),
                     say("set intrinsicsCheck in the MatmulConfig"));
@@ -92,30 +93,28 @@ void check_tiling(const TCubeTiling& t, const Spec& spec) {
     {                    \
         #field, t.field  \
     }
-    const std::pair<const char*, int32_t> counts[] = {
-        EMU_NAMED(singleCoreM), EMU_NAMED(singleCoreN), EMU_NAMED(singleCoreK), EMU_NAMED(M),
-        EMU_NAMED(N),           EMU_NAMED(Ka),          EMU_NAMED(Kb),          EMU_NAMED(baseM),
-        EMU_NAMED(baseN),       EMU_NAMED(baseK),       EMU_NAMED(depthA1),     EMU_NAMED(depthB1),
-        EMU_NAMED(stepM),       EMU_NAMED(stepN),       EMU_NAMED(stepKa),      EMU_NAMED(stepKb)};
-    const std::pair<const char*, int32_t> pairs[] = {EMU_NAMED(dbL0A), EMU_NAMED(dbL0B),
-                                                     EMU_NAMED(dbL0C)};
-    const std::pair<const char*, int32_t> switches[] = {EMU_NAMED(isBias), EMU_NAMED(iterateOrder)};
-#undef EMU_NAMED
-    for (const auto& [name, value] : counts) {
-        if (value <= 0)
-            setup_fault(say("the tiling's {} is {}, and must be positive", name, value),
-                        from_get_tiling());
-    }
-    const auto check_either = [](const auto& fields, int low) {
+    using Fields = std::initializer_list<std::pair<const char*, int32_t>>;
+    const auto check_range = [](int32_t low, int32_t high, Fields fields) {
         for (const auto& [name, value] : fields) {
-            if (value == low || value == low + 1) continue;
+            if (value >= low && value <= high) continue;
             setup_fault(
-                say("the tiling's {} is {}, and must be {} or {}", name, value, low, low + 1),
+                high == low + 1
+                    ? say("the tiling's {} is {}, and must be {} or {}", name, value, low, high)
+                : value < low ? say("the tiling's {} is {}, and must be positive", name, value)
+                              : say("the tiling's {} is {}, which no buffer can hold", name, value),
                 from_get_tiling());
         }
     };
-    check_either(pairs, 1);
-    check_either(switches, 0);
+    check_range(1, INT32_MAX,
+                {EMU_NAMED(singleCoreM), EMU_NAMED(singleCoreN), EMU_NAMED(singleCoreK),
+                 EMU_NAMED(M), EMU_NAMED(N), EMU_NAMED(Ka), EMU_NAMED(Kb)});
+    check_range(1, kLargestCount,
+                {EMU_NAMED(baseM), EMU_NAMED(baseN), EMU_NAMED(baseK), EMU_NAMED(depthA1),
+                 EMU_NAMED(depthB1), EMU_NAMED(stepM), EMU_NAMED(stepN), EMU_NAMED(stepKa),
+                 EMU_NAMED(stepKb)});
+    check_range(1, 2, {EMU_NAMED(dbL0A), EMU_NAMED(dbL0B), EMU_NAMED(dbL0C)});
+    check_range(0, 1, {EMU_NAMED(isBias), EMU_NAMED(iterateOrder)});
+#undef EMU_NAMED
 
     const int64_t k_unit = std::min(kFractalRows, c0_of(spec.a.dtype));
     if (t.baseM % kFractalRows || t.baseN % kFractalRows || t.baseK % k_unit) {
@@ -171,7 +170,7 @@ void check_product(const Product& product) {
     check_fits("L0C", say("{} base blocks of C", t.dbL0C), t.dbL0C * l0c_block_bytes(product),
                capacity_of(Memory::L0C), smaller);
     if (product.bias)
-        check_fits("BT", say("the bias"), t.baseN * 4, capacity_of(Memory::BT), smaller);
+        check_fits("BT", say("the bias"), t.baseN * kSumBytes, capacity_of(Memory::BT), smaller);
     check_fits("L1", say("depthA1 = {} and depthB1 = {} base blocks", t.depthA1, t.depthB1),
                l1_bytes(product), free_space(Memory::L1, DType::UInt8).bytes,
                say("lower depthA1 or depthB1, with their steps"));

@@ -33,6 +33,7 @@ public:
     // True if the buffers moved; the caller must then wait for the readers of the old ones.
     bool arrange(const Layout& layout) {
         if (layout == layout_) return false;
+        for (const Slot& slot : slots_) await(writer_, slot.filled);
         layout_ = layout;
         slots_ = std::vector<Slot>(layout.count);
         for (uint64_t i = 0; i < layout.count; ++i) {
@@ -57,6 +58,7 @@ public:
             if (slot.used_at < oldest->used_at) oldest = &slot;
         }
         await(writer_, oldest->drained);
+        await(writer_, oldest->filled);  // fetched ahead, and never read
         fill(oldest->tensor);
         oldest->key = key;
         oldest->used_at = ++now_;

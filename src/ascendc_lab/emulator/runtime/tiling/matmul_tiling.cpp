@@ -10,9 +10,25 @@ using platform_ascendc::CoreMemType;
 
 namespace {
 
+void log(const emu::Text& text) { std::fprintf(stderr, "MatmulApi Tiling: %s\n", text.plain()); }
+
 int32_t refuse(const emu::Text& reason) {
-    std::fprintf(stderr, "MatmulApi Tiling: %s\n", reason.plain());
+    log(reason);
     return -1;
+}
+
+// The API reference rules these out, though a tiling can be found for them.
+void log_broken_rules(const emu::TilingRequest& request) {
+    using matmul_tiling::CubeFormat;
+    const auto takes = [](const emu::TilingRequest::Matrix& matrix, CubeFormat special) {
+        return matrix.format == CubeFormat::ND || matrix.format == CubeFormat::NZ ||
+               matrix.format == special;
+    };
+    if (!takes(request.a, CubeFormat::VECTOR) || !takes(request.b, CubeFormat::ND) ||
+        !takes(request.c, CubeFormat::ND_ALIGN))
+        log(emu::say("A is ND, NZ or VECTOR; B is ND or NZ; C is ND, NZ or ND_ALIGN"));
+    if (request.split_k && request.c.position != matmul_tiling::TPosition::GM)
+        log(emu::say("a product split along K needs its C in GM"));
 }
 
 int32_t check_positive(const char* api, std::initializer_list<int32_t> values) {
@@ -61,11 +77,13 @@ Base::MatmulApiTilingBase(const platform_ascendc::PlatformAscendC& platform) {
 }
 
 Base::MatmulApiTilingBase(const PlatformInfo& platform) : Base() {
-    request_.l1 = platform.l1Size;
-    request_.l0a = platform.l0ASize;
-    request_.l0b = platform.l0BSize;
-    request_.l0c = platform.l0CSize;
-    request_.ub = platform.ubSize;
+    // The tiling's fields, which add these up, have 32 bits.
+    const auto size = [](uint64_t bytes) { return std::min<uint64_t>(bytes, INT32_MAX); };
+    request_.l1 = size(platform.l1Size);
+    request_.l0a = size(platform.l0ASize);
+    request_.l0b = size(platform.l0BSize);
+    request_.l0c = size(platform.l0CSize);
+    request_.ub = size(platform.ubSize);
 }
 
 int32_t Base::SetAType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans) {
@@ -185,12 +203,17 @@ int32_t Base::SetMadType(MatrixMadType madType) {
     return refuse(emu::say("SetMadType takes only NORMAL on this chip"));
 }
 
+int32_t Base::SetDoubleBuffer(bool, bool, bool, bool, bool, bool) {
+    return refuse(emu::say("SetDoubleBuffer is reserved, and does nothing"));
+}
+
 void Base::SetMatmulConfigParams(const MatmulConfigParams& configParams) {
     request_.schedule = configParams.scheduleType;
     if (configParams.traverse != MatrixTraverse::NOSET) request_.traverse = configParams.traverse;
 }
 
 int64_t Base::GetTiling(AscendC::tiling::TCubeTiling& tiling) {
+    log_broken_rules(request_);
     const emu::TilingPlan plan = emu::plan_tiling(request_);
     result_ = plan.tiling;
     parts_ = plan.parts;

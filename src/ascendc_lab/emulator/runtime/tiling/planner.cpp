@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "emu/finding.h"
+#include "matmul/product.h"
 
 namespace emu {
 namespace {
@@ -14,10 +15,13 @@ using AscendC::tiling::TCubeTiling;
 using matmul_tiling::CubeFormat;
 using matmul_tiling::DataType;
 using matmul_tiling::TPosition;
+using mm::ceil_div, mm::round_up, mm::kFractalRows, mm::kScaleBytes, mm::kSumBytes;
 
-constexpr int64_t kFractalRows = 16;
-constexpr int64_t kSumBytes = 4;
 constexpr int64_t kLargestBase = 256;
+// Far more than any chip has. It bounds the search.
+constexpr int64_t kMostCores = 1024;
+// Far more than any buffer holds. It keeps the size of a base block in range.
+constexpr int64_t kLongestFixedBase = 65536;
 // Ragged shares need SetTail and leave cores idle, so they must win by this much.
 constexpr double kRaggedPenalty = 1.25;
 
@@ -30,8 +34,6 @@ struct Need {
     int64_t bytes, available;
 };
 
-int64_t ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
-int64_t round_up(int64_t a, int64_t unit) { return ceil_div(a, unit) * unit; }
 int64_t given_or(int64_t value, int64_t fallback) { return value > 0 ? value : fallback; }
 
 // Zero for a type that the Cube unit does not know.
@@ -57,7 +59,8 @@ bool is_bfloat(DataType type) { return type == DataType::DT_BF16 || type == Data
 
 class Planner {
 public:
-    explicit Planner(const TilingRequest& request) : r_(request), bits_(bits_of(request.a.type)) {}
+    explicit Planner(const TilingRequest& request)
+        : request_(request), bits_(bits_of(request.a.type)) {}
 
     TilingPlan plan() {
         check_types();
@@ -66,21 +69,21 @@ public:
         const Mnk base = choose_base(single);
         if (base.m <= 0) refuse_base(single);
 
-        TilingPlan plan{r_.batch, parts(single), {}};
+        TilingPlan plan{request_.batch, parts(single), {}};
         TCubeTiling& t = plan.tiling;
         t.usedCoreNum = plan.parts.m * plan.parts.n * plan.parts.k;
-        t.M = given_or(r_.whole.m, shape_.m);
-        t.N = given_or(r_.whole.n, shape_.n);
-        t.Ka = given_or(r_.whole.k, shape_.k);
-        t.Kb = given_or(r_.whole_kb, shape_.k);
+        t.M = given_or(request_.whole.m, shape_.m);
+        t.N = given_or(request_.whole.n, shape_.n);
+        t.Ka = given_or(request_.whole.k, shape_.k);
+        t.Kb = given_or(request_.whole_kb, shape_.k);
         t.singleCoreM = single.m, t.singleCoreN = single.n, t.singleCoreK = single.k;
         t.baseM = base.m, t.baseN = base.n, t.baseK = base.k;
-        t.isBias = r_.has_bias;
-        t.iterateOrder = r_.traverse == matmul_tiling::MatrixTraverse::FIRSTN;
+        t.isBias = request_.has_bias;
+        t.iterateOrder = request_.traverse == matmul_tiling::MatrixTraverse::FIRSTN;
         t.batchM = t.batchN = t.singleBatchM = t.singleBatchN = 1;
-        t.dbL0A = 2 * a_bytes(base) <= r_.l0a ? 2 : 1;
-        t.dbL0B = 2 * b_bytes(base) <= r_.l0b ? 2 : 1;
-        t.dbL0C = 2 * c_bytes(base) <= r_.l0c ? 2 : 1;
+        t.dbL0A = 2 * a_bytes(base) <= request_.l0a ? 2 : 1;
+        t.dbL0B = 2 * b_bytes(base) <= request_.l0b ? 2 : 1;
+        t.dbL0C = 2 * c_bytes(base) <= request_.l0c ? 2 : 1;
         fill_l1(single, base, t);
         t.shareL1Size = t.depthA1 * a_bytes(base) + t.depthB1 * b_bytes(base) + extra_l1(base);
         t.shareL0CSize = t.dbL0C * c_bytes(base);
@@ -89,10 +92,10 @@ public:
 
 private:
     void check_types() const {
-        const DataType a = r_.a.type, c = r_.c.type, bias = r_.bias.type;
+        const DataType a = request_.a.type, c = request_.c.type, bias = request_.bias.type;
         if (bits_ == 0 || a == DataType::DT_INT32)
             throw Refusal{say("A must be half, bfloat16, float, int8 or int4")};
-        if (a != r_.b.type && !(is_bfloat(a) && is_bfloat(r_.b.type)))
+        if (a != request_.b.type && !(is_bfloat(a) && is_bfloat(request_.b.type)))
             throw Refusal{say("A and B must have the same type")};
         const bool integers = bits_ <= 8;
         const bool c_fits = integers ? c == DataType::DT_INT32 || c == DataType::DT_FLOAT16 ||
@@ -106,57 +109,65 @@ private:
         const bool bias_fits = integers
                                    ? bias == DataType::DT_INT32
                                    : bias == DataType::DT_FLOAT || bias == DataType::DT_FLOAT16;
-        if (r_.has_bias && !bias_fits)
+        if (request_.has_bias && !bias_fits)
             throw Refusal{say("the bias is int32 for integer inputs, and float or half otherwise")};
-        if (r_.has_bias && r_.split_k) throw Refusal{say("a product split along K takes no bias")};
-        if (bits_ == 4 && r_.a.transposed) throw Refusal{say("an int4 A cannot be transposed")};
-        if (r_.sparse && (bits_ != 8 || !r_.b.transposed))
+        if (request_.has_bias && request_.split_k)
+            throw Refusal{say("a product split along K takes no bias")};
+        if (bits_ == 4 && request_.a.transposed)
+            throw Refusal{say("an int4 A cannot be transposed")};
+        if (request_.sparse && (bits_ != 8 || !request_.b.transposed))
             throw Refusal{say("a sparse product needs int8 inputs and a transposed B")};
     }
 
     void settle_shape() {
-        shape_ = {given_or(r_.shape.m, r_.whole.m), given_or(r_.shape.n, r_.whole.n),
-                  given_or(r_.shape.k, r_.whole.k)};
-        if (shape_.m <= 0 || shape_.n <= 0 || shape_.k <= 0 || r_.shape.m == 0 || r_.shape.n == 0 ||
-            r_.shape.k == 0)
+        shape_ = {given_or(request_.shape.m, request_.whole.m),
+                  given_or(request_.shape.n, request_.whole.n),
+                  given_or(request_.shape.k, request_.whole.k)};
+        if (shape_.m <= 0 || shape_.n <= 0 || shape_.k <= 0 || request_.shape.m == 0 ||
+            request_.shape.n == 0 || request_.shape.k == 0)
             throw Refusal{say("M, N and K must be positive: call SetOrgShape and SetShape")};
-        if (r_.cores <= 0) throw Refusal{say("SetDim needs at least one core")};
+        if (request_.cores <= 0) throw Refusal{say("SetDim needs at least one core")};
+        if (std::max({request_.base.m, request_.base.n, request_.base.k}) > kLongestFixedBase)
+            throw Refusal{say("no buffer holds the base block given to SetFixSplit")};
         // An axis that lies along memory is cut at whole 32-byte blocks.
         const int64_t inner = std::max(kFractalRows, 256 / bits_);
-        unit_ = {r_.a.transposed ? inner : kFractalRows, r_.b.transposed ? kFractalRows : inner,
-                 r_.sparse ? 2 * inner : inner};
-        if (r_.c.format == CubeFormat::NZ && bits_of(r_.c.type) == 8)
+        unit_ = {request_.a.transposed ? inner : kFractalRows,
+                 request_.b.transposed ? kFractalRows : inner, request_.sparse ? 2 * inner : inner};
+        if (request_.c.format == CubeFormat::NZ && bits_of(request_.c.type) == 8)
             unit_.n = std::max<int64_t>(unit_.n, 32);
-        for (const int64_t length : {r_.base.m, r_.base.n}) {
+        for (const int64_t length : {request_.base.m, request_.base.n}) {
             if (length > 0 && length % kFractalRows)
                 throw Refusal{say("baseM and baseN must be multiples of 16, not {}", length)};
         }
-        const int64_t k_unit = !r_.a.transposed && r_.b.transposed ? 256 / bits_ : inner;
-        if (r_.base.k > 0 && r_.base.k % k_unit)
-            throw Refusal{say("baseK must be a multiple of {}, not {}", k_unit, r_.base.k)};
+        const int64_t k_unit =
+            !request_.a.transposed && request_.b.transposed ? 256 / bits_ : inner;
+        if (request_.base.k > 0 && request_.base.k % k_unit)
+            throw Refusal{say("baseK must be a multiple of {}, not {}", k_unit, request_.base.k)};
     }
 
     int64_t a_bytes(Mnk base) const { return round_up(base.m, unit_.m) * base.k * bits_ / 8; }
     int64_t b_bytes(Mnk base) const { return round_up(base.n, unit_.n) * base.k * bits_ / 8; }
-    int64_t c_bytes(Mnk base) const { return base.m * base.n * kSumBytes; }
+    int64_t c_bytes(Mnk base) const { return base.m * round_up(base.n, unit_.n) * kSumBytes; }
     int64_t extra_l1(Mnk base) const {
-        return base.n * ((r_.has_bias ? kSumBytes : 0) + (r_.quant_vector ? 8 : 0));
+        return base.n *
+               ((request_.has_bias ? kSumBytes : 0) + (request_.quant_vector ? kScaleBytes : 0));
     }
 
     Mnk parts(Mnk single) const {
         return {ceil_div(shape_.m, single.m), ceil_div(shape_.n, single.n),
-                r_.split_k ? ceil_div(shape_.k, single.k) : 1};
+                request_.split_k ? ceil_div(shape_.k, single.k) : 1};
     }
 
     // The first buffer that this base block overflows.
     std::optional<Need> overflow(Mnk base) const {
-        const bool to_ub = r_.c.position == TPosition::VECIN;
-        const Need needs[] = {{"L0C", c_bytes(base), r_.l0c},
-                              {"L0A", a_bytes(base), r_.l0a},
-                              {"L0B", b_bytes(base), r_.l0b},
-                              {"BT", r_.has_bias ? base.n * kSumBytes : 0, r_.bt},
-                              {"UB", to_ub ? base.m * base.n * bits_of(r_.c.type) / 8 : 0, r_.ub},
-                              {"L1", a_bytes(base) + b_bytes(base) + extra_l1(base), r_.l1}};
+        const bool to_ub = request_.c.position == TPosition::VECIN;
+        const Need needs[] = {
+            {"L0C", c_bytes(base), request_.l0c},
+            {"L0A", a_bytes(base), request_.l0a},
+            {"L0B", b_bytes(base), request_.l0b},
+            {"BT", request_.has_bias ? base.n * kSumBytes : 0, request_.bt},
+            {"UB", to_ub ? base.m * base.n * bits_of(request_.c.type) / 8 : 0, request_.ub},
+            {"L1", a_bytes(base) + b_bytes(base) + extra_l1(base), request_.l1}};
         for (const Need& need : needs) {
             if (need.bytes > need.available) return need;
         }
@@ -165,11 +176,11 @@ private:
 
     // Lengths worth trying along one axis of a base block, longest first.
     std::vector<int64_t> base_lengths(Mnk single, int64_t Mnk::* axis, int64_t longest) const {
-        if (r_.base.*axis > 0) return {r_.base.*axis};
+        if (request_.base.*axis > 0) return {request_.base.*axis};
         const int64_t unit = unit_.*axis;
         longest = std::min({longest, round_up(single.*axis, unit),
-                            round_up(given_or(r_.base_max.*axis, longest), unit)});
-        const int64_t shortest = std::min(longest, given_or(r_.base_min.*axis, unit));
+                            round_up(given_or(request_.base_max.*axis, longest), unit)});
+        const int64_t shortest = std::min(longest, given_or(request_.base_min.*axis, unit));
         std::vector<int64_t> lengths{longest};
         for (int64_t length = 1024; length >= std::max(unit, shortest); length /= 2) {
             if (length < longest) lengths.push_back(length);
@@ -193,7 +204,7 @@ private:
             const Mnk base{m, n, k};
             if (overflow(base)) continue;
             if (three_by_three() && (single.m > 3 * m || single.k > 3 * k)) continue;
-            if (2 * a_bytes(base) <= r_.l0a && 2 * b_bytes(base) <= r_.l0b) return k;
+            if (2 * a_bytes(base) <= request_.l0a && 2 * b_bytes(base) <= request_.l0b) return k;
             shallowest = k;
         }
         return shallowest;
@@ -214,8 +225,8 @@ private:
     }
 
     [[noreturn]] void refuse_base(Mnk single) const {
-        const Mnk least{given_or(r_.base.m, unit_.m), given_or(r_.base.n, unit_.n),
-                        given_or(r_.base.k, unit_.k)};
+        const Mnk least{given_or(request_.base.m, unit_.m), given_or(request_.base.n, unit_.n),
+                        given_or(request_.base.k, unit_.k)};
         if (const auto need = overflow(least)) {
             throw Refusal{say("a base block of {} x {} x {} needs {} bytes of {}, which has {}",
                               least.m, least.n, least.k, need->bytes, need->memory,
@@ -231,14 +242,15 @@ private:
     // Each distinct length of a core's share along one axis, longest first.
     std::vector<int64_t> single_lengths(int64_t Mnk::* axis, bool divisible) const {
         const int64_t whole = shape_.*axis;
-        if (r_.single.*axis > 0) return {std::min(r_.single.*axis, whole)};
+        if (request_.single.*axis > 0) return {std::min(request_.single.*axis, whole)};
         const int64_t unit =
-            given_or(r_.single_multiple.*axis, given_or(r_.base.*axis, unit_.*axis));
+            given_or(request_.single_multiple.*axis, given_or(request_.base.*axis, unit_.*axis));
         std::vector<int64_t> lengths;
-        for (int64_t count = 1; count <= (divisible ? std::min(r_.cores, whole) : 1); ++count) {
-            const int64_t wanted = std::max(ceil_div(whole, count), r_.single_min.*axis);
+        for (int64_t count = 1;
+             count <= (divisible ? std::min({request_.cores, whole, kMostCores}) : 1); ++count) {
+            const int64_t wanted = std::max(ceil_div(whole, count), request_.single_min.*axis);
             const int64_t length = std::min(round_up(wanted, unit), whole);
-            if (length > given_or(r_.single_max.*axis, whole)) continue;
+            if (length > given_or(request_.single_max.*axis, whole)) continue;
             if (lengths.empty() || lengths.back() != length) lengths.push_back(length);
             if (length <= unit) break;
         }
@@ -247,19 +259,22 @@ private:
 
     Mnk choose_single() const {
         // A batch is shared out by whole products, and an input that is on the core stays whole.
-        const bool batched = r_.batch.BatchNum > 0;
-        const auto m_lengths = single_lengths(&Mnk::m, !batched && r_.a.position == TPosition::GM);
-        const auto n_lengths = single_lengths(&Mnk::n, !batched && r_.b.position == TPosition::GM);
-        const auto k_lengths = single_lengths(&Mnk::k, r_.split_k);
-        const bool dictated = r_.single.m > 0 && r_.single.n > 0;
+        const bool batched = request_.batch.BatchNum > 0;
+        const auto m_lengths =
+            single_lengths(&Mnk::m, !batched && request_.a.position == TPosition::GM);
+        const auto n_lengths =
+            single_lengths(&Mnk::n, !batched && request_.b.position == TPosition::GM);
+        const auto k_lengths = single_lengths(&Mnk::k, request_.split_k);
+        const bool dictated = request_.single.m > 0 && request_.single.n > 0;
         Mnk best, first;
-        std::tuple<double, int64_t, int64_t> best_rank;
+        std::tuple<double, double, int64_t> best_rank;
         for (const int64_t m : m_lengths) {
             for (const int64_t n : n_lengths) {
                 for (const int64_t k : k_lengths) {
                     const Mnk single{m, n, k}, count = parts(single);
-                    const int64_t cores = count.m * count.n * count.k;
-                    if (cores > r_.cores && !dictated) break;
+                    const double cores = 1.0 * count.m * count.n * count.k;
+                    if (cores > (dictated ? INT32_MAX : std::min(request_.cores, kMostCores)))
+                        break;
                     if (first.m < 0) first = single;
                     const Mnk base = choose_base(single);
                     if (base.m <= 0) continue;
@@ -267,27 +282,29 @@ private:
                     const double cost = static_cast<double>(traffic(single, base)) * k;
                     // Between equals: bands of rows, or for a vector epilogue bands of columns,
                     // whose base blocks then come in a straight line.
-                    const auto rank = std::make_tuple(cost * (ragged ? kRaggedPenalty : 1), cores,
-                                                      r_.c.position == TPosition::VECIN ? n : m);
+                    const auto rank =
+                        std::make_tuple(cost * (ragged ? kRaggedPenalty : 1), cores,
+                                        request_.c.position == TPosition::VECIN ? n : m);
                     if (best.m < 0 || rank < best_rank) best = single, best_rank = rank;
                 }
             }
         }
         if (first.m < 0)
-            throw Refusal{say("shares of the size asked for need more than {} cores", r_.cores)};
+            throw Refusal{
+                say("shares of the size asked for need more than {} cores", request_.cores)};
         return best.m > 0 ? best : first;
     }
 
     // Keeps whole matrices in L1 if they fit, else whole strips along K, else two runs of each.
     void fill_l1(Mnk single, Mnk base, TCubeTiling& t) const {
-        const int64_t room = r_.l1 - extra_l1(base), a = a_bytes(base), b = b_bytes(base);
+        const int64_t room = request_.l1 - extra_l1(base), a = a_bytes(base), b = b_bytes(base);
         const int64_t rows = ceil_div(single.m, base.m), columns = ceil_div(single.n, base.n);
         const int64_t depth = ceil_div(single.k, base.k);
         const auto take = [&](int64_t step_m, int64_t a_copies, int64_t step_n, int64_t b_copies,
                               int64_t step_k) {
             if (step_m == rows && step_k == depth) a_copies = 1;
             if (step_n == columns && step_k == depth) b_copies = 1;
-            if ((step_m * a_copies * a + step_n * b_copies * b) * step_k > room) return false;
+            if (step_m * a_copies * a + step_n * b_copies * b > room / step_k) return false;
             t.stepM = step_m, t.stepN = step_n, t.stepKa = t.stepKb = step_k;
             t.depthA1 = step_m * step_k * a_copies, t.depthB1 = step_n * step_k * b_copies;
             return true;
@@ -302,9 +319,11 @@ private:
         take(1, 1, 1, 1, 1);
     }
 
-    bool three_by_three() const { return r_.schedule == matmul_tiling::ScheduleType::N_BUFFER_33; }
+    bool three_by_three() const {
+        return request_.schedule == matmul_tiling::ScheduleType::N_BUFFER_33;
+    }
 
-    const TilingRequest& r_;
+    const TilingRequest& request_;
     const int64_t bits_;
     Mnk shape_, unit_;
 };

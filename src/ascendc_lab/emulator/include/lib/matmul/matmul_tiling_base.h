@@ -123,6 +123,8 @@ public:
                            int32_t btSize = -1);
     int32_t SetTraverse(MatrixTraverse traverse);
     int32_t SetMadType(MatrixMadType madType);
+    int32_t SetDoubleBuffer(bool a, bool b, bool c, bool bias, bool transND2NZ = true,
+                            bool transNZ2ND = true);
     void SetMatmulConfigParams(const MatmulConfigParams& configParams);
     void SetMatmulConfigParams(int32_t mmConfigType = 1, bool enableL1CacheUB = false,
                                ScheduleType scheduleType = ScheduleType::INNER_PRODUCT,
