@@ -29,6 +29,16 @@ RULES = [
         "local-out-of-bounds",
         "64 to find",
     ),
+    ("if (n) Axpy(a, c, 1.0f, e, 8); else Axpy(c, a, half(1), e, 8)", 1, 0, BROKEN, "sizeof(U)"),
+    ("if (n) SoftMax(c, a, b, c, SoftMaxTiling{}, {1, 8, 1, 8})", 1, 0, BROKEN, "sizeof(U)"),
+    (
+        "auto scores = e[n].ReinterpretCast<half>();"
+        "TopK(a, d.ReinterpretCast<int32_t>(), scores, {}, {}, e, 1, {}, {1, 32, 32})",
+        0,
+        4096,
+        "operand-overlap",
+        "scratch",
+    ),
     ("Sort32(c[n], c, d, 2)", 0, 64, "operand-overlap", "in place"),
     ("Transpose(a[n], a)", 16, 0, "operand-overlap", "in place"),
     (
@@ -59,7 +69,7 @@ RULES = [
     (f"Sum(c, {SECOND}, {{2, 16, {LENGTH}}})", 17, 16, BROKEN, "n <= inner"),
     (f"Sum(c[n], {SECOND}, {{2, 16, 16}})", 1, 8, "local-address-unaligned", "Sum"),
     ("Mean(c, c[n], {2, 16, 16})", 0, 8, "operand-overlap", "in place"),
-    (f"CumSum(a, a[64], b, {{1, {LENGTH}}})", 20, 32, "row-pitch", "rows of 20"),
+    (f"CumSum(a, a[64], b, {{1, {LENGTH}}})", 20, 32, BROKEN, "columns"),
     (
         f"SoftMax<float, false, true>(c, c, SoftMaxTiling{{}}, {{{LENGTH}, 64, {LENGTH}, 64}})",
         7,
@@ -67,7 +77,7 @@ RULES = [
         BROKEN,
         "isBasicBlock",
     ),
-    (f"SoftMax(c, c, SoftMaxTiling{{}}, {{1, {LENGTH}, 1, 20}})", 20, 24, BROKEN, "srcK"),
+    (f"SoftMax(c, c, SoftMaxTiling{{}}, {{1, {LENGTH}, 1, 20}})", 20, 24, BROKEN, "columns"),
     (
         f"RmsNorm<half, true>(a, b, b, half(1), {{{{1, 8, {LENGTH}, {LENGTH}}}}})",
         48,

@@ -141,10 +141,10 @@ template <typename T, typename U, bool isReuseSource = false>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, U scalar,
           EMU_TMP() emu::hl::Count calCount, emu::Site site = {}) {
     EMU_FLOATS("Axpy", T);
-    static_assert(emu::is_one_of<U, half, T>,
-                  "[unsupported-dtype] On A2, Axpy goes only from half to half or float, and float "
-                  "to float.");
+    EMU_FLOATS("Axpy", U);
     EMU_APPLY(Axpy, src, {&sharedTmpBuffer.raw}, src.raw, dst.raw, scalar);
+    emu::vec::expect(sizeof(U) <= sizeof(T), "sizeof(U) <= sizeof(T)",
+                     {{"sizeof(U)", sizeof(U)}, {"sizeof(T)", sizeof(T)}});
 }
 
 #define EMU_ARANGE(Name)                                                            \

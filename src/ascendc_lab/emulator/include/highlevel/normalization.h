@@ -100,11 +100,10 @@ namespace AscendC {
     EMU_FLOATS(api, T);    \
     emu::Call call(api, site)
 #define EMU_AFFINE config.isNoGamma ? nullptr : &gamma.raw, config.isNoBeta ? nullptr : &beta.raw
-#define EMU_CONFIGURED(api)                                                                   \
+#define EMU_CONFIGURED_CALL(api)                                                              \
     static_assert(!config.isOnlyOutput, "[unsupported] On A2, " api " has no isOnlyOutput."); \
-    static_assert(emu::vec::holds<U, PrimT<T>, float>,                                        \
-                  "[unsupported-dtype] gamma and beta of " api                                \
-                  " are float, or of the data's type.")
+    EMU_NORM_CALL(api);                                                                       \
+    emu::hl::expect_no_narrower<T, U>()
 #define EMU_WITH_MOMENTS {&y.raw, &x.raw, &gamma.raw, &beta.raw, epsilon, &mean.raw, &variance.raw}
 
 #define EMU_NORMS(TMP, work, Local)                                                                \
@@ -135,8 +134,7 @@ namespace AscendC {
                    const Local<T>& x, const Local<U>& gamma, const Local<U>& beta, float epsilon,  \
                    TMP() const LayerNormPara& para, const LayerNormSeparateTiling&,                \
                    emu::Site site = {}) {                                                          \
-        EMU_CONFIGURED("LayerNorm");                                                               \
-        EMU_NORM_CALL("LayerNorm");                                                                \
+        EMU_CONFIGURED_CALL("LayerNorm");                                                          \
         emu::hl::Normalization tensors{&y.raw, &x.raw, EMU_AFFINE, epsilon, &mean.raw};            \
         (config.isOutputRstd ? tensors.rstd : tensors.variance) = &rstd.raw;                       \
         tensors.may_be_in_place = false;                                                           \
@@ -148,10 +146,9 @@ namespace AscendC {
                    const Local<float>& variance, const Local<T>& x, const Local<U>& gamma,         \
                    const Local<U>& beta, TMP() float epsilon, const NormalizePara& para,           \
                    emu::Site site = {}) {                                                          \
-        EMU_CONFIGURED("Normalize");                                                               \
+        EMU_CONFIGURED_CALL("Normalize");                                                          \
         static_assert(config.reducePattern == ReducePattern::AR,                                   \
                       "[unsupported] Normalize has only the AR pattern.");                         \
-        EMU_NORM_CALL("Normalize");                                                                \
         emu::vec::expect(config.aLength == -1 || int64_t{config.aLength} == int64_t{para.aLength}, \
                          "config.aLength == para.aLength",                                         \
                          {{"config.aLength", config.aLength}, {"para.aLength", para.aLength}});    \
@@ -233,7 +230,7 @@ EMU_BOTH_FORMS(EMU_WELFORD, )
 
 #undef EMU_NORM_CALL
 #undef EMU_AFFINE
-#undef EMU_CONFIGURED
+#undef EMU_CONFIGURED_CALL
 #undef EMU_WITH_MOMENTS
 #undef EMU_NORMS
 #undef EMU_MOMENTS

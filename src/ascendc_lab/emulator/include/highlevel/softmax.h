@@ -76,9 +76,6 @@ namespace AscendC {
     const SoftMaxTiling &, const SoftMaxShapeInfo &info = {}, emu::Site site = {}
 #define EMU_SOFTMAX_SHAPE(...) \
     emu::hl::softmax_shape(info, src.GetShapeInfo(), src.raw.dtype, __VA_ARGS__)
-#define EMU_FIGURE_TYPES(api)                                                                    \
-    static_assert(emu::is_one_of<U, T, float>, "[unsupported-dtype] The sums and maxima of " api \
-                                               " are float, or of the data's type.")
 #define EMU_NORMAL_MODE                                                                           \
     emu::vec::expect(config.mode == SoftmaxMode::SOFTMAX_NORMAL, "config.mode == SOFTMAX_NORMAL", \
                      {{"config.mode", config.mode}})
@@ -87,8 +84,8 @@ namespace AscendC {
     template <typename T, EMU_SOFTMAX_FLAGS, typename U>                                          \
     void SoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sum, const LocalTensor<U>& max, \
                  const LocalTensor<T>& src, TMP() EMU_SOFTMAX_TAIL) {                             \
-        EMU_FIGURE_TYPES("SoftMax");                                                              \
         EMU_SOFTMAX_CALL("SoftMax");                                                              \
+        emu::hl::expect_no_narrower<T, U>();                                                      \
         EMU_NORMAL_MODE;                                                                          \
         emu::hl::softmax(dst.raw, {&sum.raw, &max.raw}, src.raw, false,                           \
                          EMU_SOFTMAX_SHAPE(isBasicBlock, config), work);                          \
@@ -105,8 +102,8 @@ namespace AscendC {
     void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sum,                      \
                        const LocalTensor<U>& max, const LocalTensor<T>& src,                      \
                        TMP() EMU_SOFTMAX_TAIL) {                                                  \
-        EMU_FIGURE_TYPES("SimpleSoftMax");                                                        \
         EMU_SOFTMAX_CALL("SimpleSoftMax");                                                        \
+        emu::hl::expect_no_narrower<T, U>();                                                      \
         EMU_NORMAL_MODE;                                                                          \
         emu::hl::simple_softmax(dst.raw, {&sum.raw, &max.raw}, src.raw,                           \
                                 EMU_SOFTMAX_SHAPE(isBasicBlock, config), work);                   \
@@ -132,8 +129,8 @@ EMU_BOTH_FORMS(EMU_SOFTMAX, )
     const LocalTensor<U>&sum, const LocalTensor<U>&max, const LocalTensor<T>&src, \
         const LocalTensor<T>&expMax, const LocalTensor<U>&inSum, const LocalTensor<U>&inMax
 #define EMU_FLASH(tile_max, work)                                                         \
-    EMU_FIGURE_TYPES("SoftmaxFlashV2");                                                   \
     EMU_SOFTMAX_CALL("SoftmaxFlashV2");                                                   \
+    emu::hl::expect_no_narrower<T, U>();                                                  \
     const bool is_packed = config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;        \
     const emu::hl::RowFigures in{&inSum.raw, &inMax.raw, nullptr, is_packed};             \
     emu::hl::softmax_flash(dst.raw, {&sum.raw, &max.raw, nullptr, is_packed}, expMax.raw, \
@@ -145,8 +142,8 @@ EMU_BOTH_FORMS(EMU_SOFTMAX, )
                       bool isUpdate = false, const SoftMaxShapeInfo& info = {},                  \
                       emu::Site site = {}) {                                                     \
         EMU_FLOATS("SoftmaxFlash", T);                                                           \
-        EMU_FIGURE_TYPES("SoftmaxFlash");                                                        \
         emu::Call call("SoftmaxFlash", site);                                                    \
+        emu::hl::expect_no_narrower<T, U>();                                                     \
         const emu::hl::RowFigures in{&inSum.raw, &inMax.raw};                                    \
         emu::hl::softmax_flash_normalized(dst.raw, {&sum.raw, &max.raw}, expMax.raw, src.raw,    \
                                           isUpdate ? in : emu::hl::RowFigures{},                 \
@@ -211,7 +208,6 @@ bool AdjustSoftMaxRes(const LocalTensor<T>& result, const LocalTensor<U>& max, u
 #undef EMU_SOFTMAX_FLAGS
 #undef EMU_SOFTMAX_TAIL
 #undef EMU_SOFTMAX_SHAPE
-#undef EMU_FIGURE_TYPES
 #undef EMU_NORMAL_MODE
 #undef EMU_SOFTMAX
 #undef EMU_FLASH_OPERANDS

@@ -23,6 +23,13 @@ struct Shape {
 // What a call promises with isBasicBlock. A device then skips the code for other shapes.
 void expect_basic_block(Shape shape);
 
+// Sums, maxima and factors (U) may be more exact than the data (T), but not less.
+template <typename T, typename U>
+void expect_no_narrower() {
+    vec::expect(vec::widest<U> >= vec::widest<T>, "sizeof(U) >= sizeof(T)",
+                {{"sizeof(U)", vec::widest<U>}, {"sizeof(T)", vec::widest<T>}});
+}
+
 // An optional calCount, which defaults to the whole source.
 struct Count {
     Count() {}

@@ -51,6 +51,11 @@ void require_whole_blocks(uint64_t length, DType dtype) {
         .fault();
 }
 
+void expect_whole_blocks(Shape shape, DType dtype) {
+    vec::expect(shape.rows > 1 || bytes_of(dtype, shape.columns) % vec::kBlockBytes == 0,
+                "columns * sizeof(T) % 32 == 0", {{"columns", shape.columns}});
+}
+
 void expect_basic_block(Shape shape) {
     vec::expect(shape.rows % 8 == 0 && shape.columns % 64 == 0 && shape.columns < 2048,
                 "!isBasicBlock || (rows % 8 == 0 && columns % 64 == 0 && columns < 2048)",

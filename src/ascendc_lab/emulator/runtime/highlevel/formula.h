@@ -139,8 +139,9 @@ inline Value row_mean(Value rows) {
 
 // Scratch of at least `least` bytes and at most `most`. It is empty while measuring.
 Tensor take_scratch(Workspace work, uint64_t least, uint64_t most);
+// A mere warning suits a source that may be read in full before the scratch is written.
 void check_scratch_is_apart(const Tensor& scratch, uint64_t bytes, const Tensor& operand,
-                            uint64_t operand_bytes);
+                            uint64_t operand_bytes, bool is_error);
 
 // For formulas that hand `count` elements from one to the next. `run(intermediate, workspace)` is
 // called once to measure them, and again with the scratch divided between the two.
@@ -156,6 +157,8 @@ void run_with_intermediate(DType dtype, uint64_t count, Workspace work, const Ru
 }
 
 void require_whole_blocks(uint64_t length, DType dtype);
+// For a single row, which the emulator can compute at any length. `input` checks the others.
+void expect_whole_blocks(Shape shape, DType dtype);
 
 // `run` checks this too, which is too late for a formula that records steps for each row.
 void require_plausible(Shape shape, Workspace work);

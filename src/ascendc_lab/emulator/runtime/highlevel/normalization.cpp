@@ -96,7 +96,7 @@ void group_norm(const Normalization& tensors, const GroupNormTiling& tiling, Wor
         for (const Tensor* operand : {tensors.x, tensors.y}) {
             if (!rest.measured)
                 check_scratch_is_apart(normalized, bytes_of(DType::Float, length), *operand,
-                                       bytes_of(operand->dtype, groups * length));
+                                       bytes_of(operand->dtype, groups * length), true);
         }
         for (uint64_t group = 0; group < groups; ++group) {
             const Tensor x = (*tensors.x)[group * length], mean = (*tensors.mean)[group],

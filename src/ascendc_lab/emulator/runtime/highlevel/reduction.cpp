@@ -72,12 +72,13 @@ void running_sum(const Tensor& dst, const Tensor* last_row, const Tensor& src, b
                  Shape shape, Workspace work) {
     if (shape.rows == 0) return;
     require_plausible(shape, work);
-    require_whole_blocks(shape.columns, src.dtype);
     if (along_rows) {
+        expect_whole_blocks(shape, src.dtype);
         Formula formula(DType::Float, shape);
         formula.output(dst, scan(Op::Add, 0, formula.input(src)));
         formula.run(work);
     } else {
+        require_whole_blocks(shape.columns, src.dtype);
         Formula formula(DType::Float, shape.columns);
         Value total = formula.input(src);
         formula.output(dst, total);

@@ -28,6 +28,10 @@ void require_apart(const Tensor& dst, uint64_t dst_count, const Tensor& src, uin
                         bytes_of(src.dtype, src_count));
 }
 
+void expect_apart(const Tensor& dst, uint64_t dst_count, const Tensor& src, uint64_t src_count) {
+    vec::expect_apart(dst, bytes_of(dst.dtype, dst_count), src, bytes_of(src.dtype, src_count));
+}
+
 // A tiling that was never filled would leave dst as it is.
 void expect_filled(uint64_t height, uint64_t width) {
     vec::expect(height || width, "srcHeight > 0 && srcWidth > 0",
@@ -55,11 +59,11 @@ void broadcast(const Tensor& dst, const Tensor& src, int dims, int axis, const u
     if (!along_rows) require_whole_blocks(columns, dst.dtype);
     require_plausible({rows, columns, 0}, work);
     expect_aligned(dst, src);
-    if (!work.measured)
-        require_apart(dst, rows * columns, src,
-                      is_plain_copy ? rows * columns
-                      : along_rows  ? rows
-                                    : columns);
+    if (!work.measured) {
+        const uint64_t given = uint64_t{src_shape[0]} * (dims == 2 ? src_shape[1] : 1);
+        require_apart(dst, rows * columns, src, 1);
+        expect_apart(dst, rows * columns, src, given);
+    }
     if (is_plain_copy) return rearrange(dst, src, {{rows * columns, 1, 1}});
     if (bits_of(dst.dtype) == 8 || bytes_of(dst.dtype, columns) % vec::kBlockBytes) {
         return rearrange(dst, src, {{rows, columns, along_rows}, {columns, 1, !along_rows}});
@@ -135,7 +139,7 @@ void transpose(const Tensor& dst, const Tensor& src, AscendC::TransposeType type
     // Every source is [batch, head, width / 16, token, 16].
     const auto move = [&](uint64_t head_stride, uint64_t fractal_stride, uint64_t token_stride) {
         const uint64_t batch = heads * tokens * width;
-        require_apart(dst, batches * batch, src, batches * batch);
+        expect_apart(dst, batches * batch, src, batches * batch);
         rearrange(dst, src,
                   {{batches, batch, batch},
                    {heads, head_stride, tokens * width},

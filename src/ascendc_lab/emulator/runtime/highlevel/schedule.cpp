@@ -63,7 +63,6 @@ std::vector<Slot> assign_slots(std::vector<Step>& steps) {
 bool is_source(const Step& step) {
     return step.action == Action::Input || step.action == Action::Fetch;
 }
-bool is_operand(const Step& step) { return step.is_external || is_source(step); }
 
 // The bytes of an operand.
 uint64_t extent_of(const Step& step, const Shape& shape) {
@@ -114,14 +113,15 @@ Place external_place(const Step& step, const Slice& slice) {
 }  // namespace
 
 void check_scratch_is_apart(const Tensor& scratch, uint64_t bytes, const Tensor& operand,
-                            uint64_t operand_bytes) {
+                            uint64_t operand_bytes, bool is_error) {
     if (bytes == 0 || !overlap(operand, operand_bytes, scratch, bytes)) return;
-    Finding("operand-overlap",
-            say("the scratch of {} overlaps one of its operands", current_origin().api))
+    Finding finding("operand-overlap",
+                    say("the scratch of {} overlaps one of its operands", current_origin().api));
+    finding
         .note(say("the scratch starts at byte {} of UB, and the operand at byte {}",
                   scratch.address, operand.address))
-        .fix(say("pass a sharedTmpBuffer that is a TBuf of its own"))
-        .error();
+        .fix(say("pass a sharedTmpBuffer that is a TBuf of its own"));
+    is_error ? finding.error() : finding.warning();
 }
 
 Tensor take_scratch(Workspace work, uint64_t least, uint64_t most) {
@@ -193,8 +193,12 @@ void Formula::run(Workspace work, InPlace in_place) {
     }
     const uint64_t used = lay_out(step_units);
     for (const Step& step : steps_) {
-        if (is_operand(step))
-            check_scratch_is_apart(scratch, used, step.tensor, extent_of(step, shape));
+        if (step.is_external)
+            check_scratch_is_apart(scratch, used, step.tensor, extent_of(step, shape), true);
+    }
+    for (const Step& step : steps_) {
+        if (step.action == Action::Fetch)
+            check_scratch_is_apart(scratch, used, step.tensor, extent_of(step, shape), false);
     }
 
     if (in_place == InPlace::Forbidden) expect_outputs_apart(steps_, shape);

@@ -54,14 +54,11 @@ Shape softmax_shape(const AscendC::SoftMaxShapeInfo& given, const AscendC::Shape
     if (is_constant) shape.valid = config.oriSrcK;
     if (shape.valid == 0) shape.valid = shape.columns;
     require_plausible(shape, {});
-    const uint64_t bytes = bytes_of(dtype, shape.columns);
-    // Several rows off their blocks end the launch with a better finding.
-    vec::expect(shape.rows > 1 || bytes % vec::kBlockBytes == 0, "srcK * sizeof(T) % 32 == 0",
-                {{"srcK", shape.columns}});
+    expect_whole_blocks(shape, dtype);
     if (is_basic_block && !is_constant) {
         expect_basic_block(shape);
-        vec::expect(bytes >= vec::kRepeatBytes, "!isBasicBlock || srcK * sizeof(T) >= 256",
-                    {{"srcK", shape.columns}});
+        vec::expect(bytes_of(dtype, shape.columns) >= vec::kRepeatBytes,
+                    "!isBasicBlock || srcK * sizeof(T) >= 256", {{"srcK", shape.columns}});
     }
     return shape;
 }
@@ -136,7 +133,7 @@ void softmax_flash_shifted(const Tensor& dst, RowFigures out, const Tensor& exp_
                 "srcM % 8 == 0 && oriSrcM == srcM",
                 {{"srcM", params.srcM}, {"oriSrcM", params.oriSrcM}});
     vec::expect(!in.mean || params.loopCnt >= 1, "loopCnt >= 1", {{"loopCnt", params.loopCnt}});
-    check_scratch_is_apart(scratch, bytes, src, bytes_of(src.dtype, params.srcM * columns));
+    check_scratch_is_apart(scratch, bytes, src, bytes_of(src.dtype, params.srcM * columns), false);
     const Tensor row = scratch.as(DType::Float), strip = row[columns], means = strip[64],
                  rest = scratch.plus_bytes(own_bytes);
     const double factor = params.alpha / (1 - params.alpha);

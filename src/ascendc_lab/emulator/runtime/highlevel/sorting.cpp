@@ -87,7 +87,7 @@ void top_k(Ranked dst, Ranked src, const Tensor* finished, int32_t k, const Asce
     vec::expect_apart(dst.values, bytes_of(dtype, uint64_t{1} * info.outter * k), src.values,
                       src_bytes);
     const Tensor scratch = take_scratch(work, bytes, bytes);
-    check_scratch_is_apart(scratch, bytes, src.values, src_bytes);
+    check_scratch_is_apart(scratch, bytes, src.values, src_bytes, false);
     const Tensor sorted = scratch.as(dtype), spare = sorted.plus_bytes(inner * kEntryBytes);
     const Tensor scores = spare.plus_bytes(inner * kEntryBytes),
                  order = scores.as(DType::Int32)[inner];
