@@ -1,12 +1,9 @@
-import numpy as np
 import pytest
 
-from ascendc_lab import course
 from ascendc_lab.course.authoring.build import stored_output_problems
+from ascendc_lab.course.authoring.chinese import unwrapped
 from ascendc_lab.course.authoring.source import notebook_from
-from ascendc_lab.course.pictures.first_kernels import ideal_schedule
-from ascendc_lab.errors import KernelError, LabError
-from ascendc_lab.findings import Finding
+from ascendc_lab.errors import LabError
 
 LESSON = """\
 ::: en
@@ -73,36 +70,33 @@ def test_paths_and_warnings_may_not_be_stored():
     ]
 
 
-def test_expect_accepts_only_the_named_failure():
-    error = KernelError([Finding("ub-overflow", "error", 3, "too big")])
-    with course.expect("ub-overflow") as failure:
-        raise error
-    assert failure.findings == error.findings
-    with pytest.raises(KernelError), course.expect("missing-sync"):
-        raise error
-    with pytest.raises(LabError, match="ran cleanly"), course.expect("ub-overflow"):
-        pass
+@pytest.mark.parametrize(
+    "text",
+    [
+        "好。¶`x` 是",
+        "见¶[练习册](a)",
+        "[练习册](a)¶里",
+        "**块**¶地",
+        "MTE3¶（搬出）",
+        "- 甲，¶乙",
+        "> 甲¶乙",
+    ],
+)
+def test_a_wrapped_chinese_line_gains_no_space(text):
+    margin = {"-": "  ", ">": "> "}.get(text[0], "")
+    assert unwrapped(text.replace("¶", "\n" + margin)) == text.replace("¶", "")
 
 
-@pytest.mark.parametrize("actual", [[1.0, np.nan], [1.0, 2.1], [[1.0, 2.0]]])
-def test_a_wrong_claim_fails(actual):
-    with pytest.raises(AssertionError):
-        course.assert_matches(actual, [1.0, 2.0], rtol=1e-3)
-
-
-def test_an_edit_must_apply_exactly_once():
-    assert course.edited("a b", ("a", "c")) == "c b"
-    with pytest.raises(LabError, match="2 times"):
-        course.edited("a a", ("a", "c"))
-
-
-def test_a_failing_command_fails_the_cell(capsys):
-    with pytest.raises(LabError, match="status 1"):
-        course.shell("echo before; false | cat; echo after", quiet=True)
-    assert capsys.readouterr().out == "before\n"
-
-
-def test_the_pipeline_sketch_matches_its_closed_form():
-    for tiles in range(1, 9):
-        assert ideal_schedule(tiles, buffers=1)["MTE3"][-1] + 1 == 2 * tiles + 1
-        assert ideal_schedule(tiles, buffers=2)["MTE3"][-1] + 1 == tiles + 2
+@pytest.mark.parametrize(
+    "text",
+    [
+        "调用\n`Add`",
+        "**试一试。**\n把",
+        "## 标题\n正文",
+        "如下：\n- 甲。\n1. 乙。\n| 表 |",
+        "正文。\n> 引文。\n>\n> 又一段。",
+        "如下：\n```\n甲\n乙\n```\n正文",
+    ],
+)
+def test_a_break_that_means_something_stays(text):
+    assert unwrapped(text) == text

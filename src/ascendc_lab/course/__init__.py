@@ -1,9 +1,10 @@
 """What the chapters use beside `ascendc_lab` itself: set-up, checks, listings and pictures."""
 
 from ascendc_lab.course.checks import assert_matches, expect
+from ascendc_lab.course.commands import shell
 from ascendc_lab.course.listings import edited, show, table, tree
-from ascendc_lab.course.optional import has_googletest, has_module, has_program
-from ascendc_lab.course.workspace import begin, enter_scratch, kernel_path, shell
+from ascendc_lab.course.optional import has_googletest, has_module, has_program, on_device
+from ascendc_lab.course.workspace import begin, enter_scratch, kernel_path
 
 __all__ = [
     "assert_matches",
@@ -15,6 +16,7 @@ __all__ = [
     "has_module",
     "has_program",
     "kernel_path",
+    "on_device",
     "shell",
     "show",
     "table",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
@@ -14,7 +15,12 @@ from ascendc_lab.errors import LabError
 from ascendc_lab.language import localized
 
 _LANGUAGES = {".py": "python", ".sh": "bash", ".json": "json", ".txt": "cmake", ".md": "markdown"}
-_DIFF_BACKGROUNDS = {"-": "#d6454528", "+": "#2e9e6b28"}
+_DIFF_STYLES = {
+    "-": "background:#d6454528",
+    "+": "background:#2e9e6b28",
+    " ": "opacity:0.65",
+    "⋮": "opacity:0.65",
+}
 
 
 def excerpt(text: str, first: str = "", last: str = "") -> str:
@@ -22,7 +28,7 @@ def excerpt(text: str, first: str = "", last: str = "") -> str:
 
     A `last` of "}" or "};" means the brace that stands alone at the first line's indentation.
     """
-    lines = text.splitlines()
+    lines = text.splitlines() or [""]
     start = next((at for at, line in enumerate(lines) if first in line), None)
     if start is None:
         raise LabError(f"No line holds {first!r}.")
@@ -38,8 +44,11 @@ def excerpt(text: str, first: str = "", last: str = "") -> str:
 def show(path: str | Path, first: str = "", last: str = "") -> None:
     """Displays a file with highlighting, or the part of it that `first` and `last` mark."""
     text = excerpt(Path(path).read_text(encoding="utf-8-sig"), first, last)
-    fenced = f"````{_LANGUAGES.get(Path(path).suffix, 'cpp')}\n{text}\n````"
-    display({"text/markdown": fenced, "text/plain": f"<{Path(path).name}>"}, raw=True)
+    fence = "```" + max(re.findall("`+", text), key=len, default="")
+    listing = f"{fence}{_LANGUAGES.get(Path(path).suffix, 'cpp')}\n{text}\n{fence}"
+    # In exported HTML, a listing in an output inherits the font around it.
+    markdown = f'<div style="font-family:monospace">\n\n{listing}\n\n</div>'
+    display({"text/markdown": markdown, "text/plain": f"<{Path(path).name}>"}, raw=True)
 
 
 def edited(source: str | Path, *changes: tuple[str, str]) -> str:
@@ -47,25 +56,35 @@ def edited(source: str | Path, *changes: tuple[str, str]) -> str:
     before = source.read_text(encoding="utf-8-sig") if isinstance(source, Path) else source
     after = before
     for old, new in changes:
-        if (count := after.count(old)) != 1:
-            raise LabError(
-                localized(
-                    f"The text to replace must occur once, but {old!r} occurs {count} times.",
-                    f"被替换的文本必须恰好出现一次，但 {old!r} 出现了 {count} 次。",
-                )
-            )
-        after = after.replace(old, new)
-    difference = difflib.unified_diff(before.splitlines(), after.splitlines(), n=0, lineterm="")
-    rows = [row for row in list(difference)[2:] if row[0] in _DIFF_BACKGROUNDS]
-    rows = [f"{row[0]} {row[1:].strip()}" for row in rows]
-    painted = "".join(
-        f'<div style="background:{_DIFF_BACKGROUNDS[row[0]]};padding:1px 8px">{escape(row)}</div>'
-        for row in rows
-    )
-    if rows:
+        after = replaced_once(after, old, new)
+    if rows := list(_difference(before, after)):
+        painted = "".join(
+            f'<div style="{_DIFF_STYLES[row[0]]};padding:1px 8px">{escape(row)}</div>'
+            for row in rows
+        )
         html = f'<pre class="mathjax_ignore" style="font-family:monospace">{painted}</pre>'
         display({"text/html": html, "text/plain": "\n".join(rows)}, raw=True)
     return after
+
+
+def replaced_once(text: str, old: str, new: str) -> str:
+    if (count := text.count(old)) != 1:
+        raise LabError(
+            localized(
+                f"The text to replace must occur once, but {old!r} occurs {count} times.",
+                f"被替换的文本必须恰好出现一次，但 {old!r} 出现了 {count} 次。",
+            )
+        )
+    return text.replace(old, new)
+
+
+def _difference(before: str, after: str) -> Iterator[str]:
+    """Changed lines among their neighbours, each led by a key of `_DIFF_STYLES`."""
+    rows = list(difflib.unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm=""))[3:]
+    # The indentation that all of them share says nothing.
+    code = dedent("\n".join("" if row[0] == "@" else row[1:] for row in rows)).split("\n")
+    for row, line in zip(rows, code, strict=False):
+        yield "⋮" if row[0] == "@" else f"{row[0]} {line}"
 
 
 def tree(folder: str | Path, *, skip: Sequence[str] = ()) -> None:
@@ -83,7 +102,7 @@ def tree(folder: str | Path, *, skip: Sequence[str] = ()) -> None:
             if entry.is_dir() and not entry.is_symlink():
                 yield from rows(entry, margin + below)
 
-    print(f"{Path(folder).name}/", *rows(Path(folder), ""), sep="\n")
+    print(f"{Path(folder).absolute().name}/", *rows(Path(folder), ""), sep="\n")
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

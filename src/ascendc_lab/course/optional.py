@@ -1,12 +1,18 @@
-"""Lets a cell skip, and say why, when an optional tool is not installed."""
+"""What this machine has. A cell that needs a missing tool skips, and says why."""
 
 from __future__ import annotations
 
 import shutil
 from importlib.util import find_spec
 
-from ascendc_lab.course.workspace import search_path
+from ascendc_lab.backends import choose_backend
+from ascendc_lab.course.commands import search_path
 from ascendc_lab.language import localized
+
+
+def on_device() -> bool:
+    """Whether kernels go to CANN, where only its simulator can give a timeline."""
+    return choose_backend("auto", None).name == "cann"
 
 
 def has_module(name: str) -> bool:

@@ -5,9 +5,6 @@ from __future__ import annotations
 import atexit
 import os
 import shutil
-import signal
-import subprocess
-import sysconfig
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -68,43 +65,3 @@ def enter_scratch() -> None:
             "Notebook 内核停止时它会被删除，需要保留的文件请先复制出来。",
         )
     )
-
-
-def search_path() -> str:
-    """PATH with this Python's commands first, since Jupyter's environment may not be activated."""
-    return os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-
-
-def shell(script: str, *, fails: bool = False, quiet: bool = False) -> None:
-    """Runs bash lines and prints their output. Unlike `!`, a failure stops the notebook.
-
-    `fails` expects a failure instead. `quiet` shows the output only when things go otherwise.
-    """
-    # The notebook's kernel forces colour on, which would put escape codes in stored outputs.
-    plain = {name: value for name, value in os.environ.items() if "COLOR" not in name}
-    with subprocess.Popen(
-        ["bash", "-e", "-o", "pipefail", "-c", script],
-        env=plain | {"PATH": search_path()},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-        start_new_session=True,
-    ) as process:
-        try:
-            output = process.communicate()[0]
-        except KeyboardInterrupt:
-            os.killpg(process.pid, signal.SIGTERM)
-            raise
-    as_expected = (process.returncode != 0) == fails
-    if not (quiet and as_expected):
-        print(output.replace(f"{Path.cwd()}/", "").replace(str(Path.cwd()), "."), end="")
-    if not as_expected:
-        status = process.returncode
-        raise LabError(
-            localized(
-                f"The commands ended with exit status {status}, which the lesson did not expect.",
-                f"命令的退出码是 {status}，与本节的预期不符。",
-            )
-        )

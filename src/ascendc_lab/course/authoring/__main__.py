@@ -27,10 +27,8 @@ def main() -> None:
         for number in arguments.chapters or sorted(sources):
             for language in [arguments.language] if arguments.language else get_args(Language):
                 target = build(sources[number], language)
-                print(
-                    f"{target.relative_to(Path.cwd())}: {target.stat().st_size // 1024} KB",
-                    flush=True,
-                )
+                size = target.stat().st_size // 1024
+                print(f"{target.relative_to(Path.cwd())}: {size} KiB", flush=True)
     except LabError as error:
         sys.exit(str(error))
 

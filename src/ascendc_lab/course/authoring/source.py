@@ -10,6 +10,7 @@ from typing import Any
 
 import nbformat
 
+from ascendc_lab.course.authoring.chinese import unwrapped
 from ascendc_lab.course.listings import excerpt
 from ascendc_lab.errors import LabError
 from ascendc_lab.language import Language
@@ -19,10 +20,6 @@ _LIVE_CODE = re.compile(r"```\w+ run((?: \w+)*)\s*")
 _INCLUDE = re.compile(r'^@include (\S+)(?: "([^"]*)"(?: "([^"]*)")?)?$', re.MULTILINE)
 _TAGS = {"raises": "raises-exception", "varies": "nbval-ignore-output"}
 SECTION = re.compile(r"^## (\d+\.\d+) ", re.MULTILINE)
-
-# A line break between Chinese characters would be rendered as a space.
-_CHINESE = r"[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef“”]"
-_CHINESE_BREAK = re.compile(rf"(?<={_CHINESE})\n(?:> | *)(?=\**(?:{_CHINESE}))")
 
 
 @dataclass
@@ -76,9 +73,7 @@ def _text(block: Block, source: Path) -> str:
         # Chinese notebooks are one folder deeper, and so are their worksheets.
         text = re.sub(r"\]\(\.\./(exercises|solutions)/", r"](../../\1/zh/", text)
         text = re.sub(r"\]\(\.\./(kernels|docs)/", r"](../../\1/", text)
-        parts = text.split("```")
-        parts[::2] = [_CHINESE_BREAK.sub("", part) for part in parts[::2]]
-        text = "```".join(parts)
+        text = unwrapped(text)
     return _INCLUDE.sub(included, text)
 
 

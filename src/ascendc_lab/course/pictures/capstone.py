@@ -61,14 +61,14 @@ def budget(element_bytes: int, buffers: int, scratch: int) -> LabFigure:
     tile = total // cost // per_block * per_block
     fig, ax = canvas(f"{cost} bytes an element, tiles of {tile}", 8.6, 1.35)
     title = localized(
-        f"{total // 1024} KB ÷ {cost} bytes an element: tiles of at most {tile:,} elements",
-        f"{total // 1024} KB ÷ 每个元素 {cost} 字节：每块最多 {tile:,} 个元素",
+        f"{total // 1024} KiB ÷ {cost} bytes an element: tiles of at most {tile:,} elements",
+        f"{total // 1024} KiB ÷ 每个元素 {cost} 字节：每块最多 {tile:,} 个元素",
     )
     label(ax, 0.2, 0.22, title, ha="left", size=11)
     left = 0.2
     for name, size, colour in parts:
         width = 8.2 * size * tile / total
-        box(ax, left, 0.5, width - 0.03, 0.7, f"{name}\n{size * tile / 1024:.1f} KB", colour)
+        box(ax, left, 0.5, width - 0.03, 0.7, f"{name}\n{size * tile / 1024:.1f} KiB", colour)
         left += width
     return fig
 
@@ -86,8 +86,8 @@ def explore_budget() -> Explorer:
 def attention_maps(scores: NDArray[Any], weights: NDArray[Any]) -> LabFigure:
     fig, axes = plotting.figure("scores and weights", size=(8.0, 3.3), columns=2)
     titles = (
-        localized("scores S = QKᵀ / 8", "得分 S = QKᵀ / 8"),
-        localized("weights P: each row sums to 1", "权重 P：每行之和为 1"),
+        localized("scores: Q·Kᵀ / √64", "得分：Q·Kᵀ / √64"),
+        localized("weights: each row sums to 1", "权重：每行之和为 1"),
     )
     for ax, values, title in zip(axes, (scores, weights), titles, strict=True):
         fig.colorbar(ax.imshow(values, cmap="Purples", interpolation="nearest"), ax=ax)
@@ -97,16 +97,16 @@ def attention_maps(scores: NDArray[Any], weights: NDArray[Any]) -> LabFigure:
 
 @styled
 def bands() -> LabFigure:
-    fig, ax = canvas("one band's way through fused attention", 8.6, 2.75)
+    fig, ax = canvas("one band's way through fused attention", 8.6, 2.5)
     for left, name in ((0.25, "Q"), (7.75, "O")):
         label(ax, left + 0.3, 0.2, name, size=11)
         for band in range(8):
             colour = tint(core_colour(0), 0.55) if band == 2 else FAINT
             cells(ax, left, 0.4 + band * 0.25, (0.6, 0.25), [colour], [f"AIV {band % 4}"], size=7)
     steps = (
-        ("1. Cube", "S = band · Kᵀ", "S = 条带 · Kᵀ", PURPLE),
-        ("2. Vector", "P = softmax(S / 8)", "P = softmax(S / 8)", ORANGE),
-        ("3. Cube", "P · V", "P · V", PURPLE),
+        ("1. Cube", "band · Kᵀ", "条带 · Kᵀ", PURPLE),
+        ("2. Vector", "divide by √64,\nthen softmax", "除以 √64，\n再做 softmax", ORANGE),
+        ("3. Cube", "weights · V", "权重 · V", PURPLE),
     )
     for at, (unit, english, chinese, colour) in enumerate(steps):
         box(ax, 1.25 + at * 2.3, 0.65, 1.5, 0.75, f"{unit}\n{localized(english, chinese)}", colour)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascendc_lab import plotting
+from ascendc_lab.course.listings import replaced_once
 from ascendc_lab.course.pictures.drawing import arrow, box, canvas, label
 from ascendc_lab.course.pictures.results import verdict_map
 from ascendc_lab.explorer import Explorer, slider
@@ -75,11 +76,14 @@ def mystery(source: Path, name: str) -> str:
         "B": ("(__gm__ T*)y + start", "(__gm__ T*)y"),
         "C": ("], zLocal, TILE_LENGTH)", "], zLocal, TILE_LENGTH / sizeof(T))"),
     }[name]
-    return source.read_text(encoding="utf-8").replace(old, new)
+    return replaced_once(source.read_text(encoding="utf-8-sig"), old, new)
 
 
 def explore_mysteries(outputs: Mapping[str, NDArray[Any]], expected: NDArray[Any]) -> Explorer:
     def draw(name: str) -> LabFigure:
-        return verdict_map(outputs[name], expected, blocks=8, tile=128, zoom=(104, 152))
+        fig = verdict_map(outputs[name], expected, blocks=8, tile=128, zoom=(104, 152))
+        # A stored picture has no slider to say which one it is.
+        fig.suptitle(localized(f"Mystery {name}", f"谜题 {name}"), x=0.01, ha="left", weight="bold")
+        return fig
 
     return Explorer(draw, name=slider(localized("mystery", "谜题"), outputs, next(iter(outputs))))

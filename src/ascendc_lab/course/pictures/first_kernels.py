@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ascendc_lab import plotting
 from ascendc_lab.chips import chip_facts
-from ascendc_lab.course.pictures.drawing import arrow, box, canvas, cells, label
+from ascendc_lab.course.pictures.drawing import arrow, box, canvas, cells, counted, label
 from ascendc_lab.explorer import Explorer, slider
 from ascendc_lab.language import localized
 from ascendc_lab.plotting import (
@@ -34,21 +34,20 @@ from ascendc_lab.plotting import (
 def blocks_over_cores(blocks: int) -> LabFigure:
     cores = int(chip_facts()["vector_cores"])
     waves = -(-blocks // cores)
-    fig, ax = canvas(f"{blocks} blocks on {cores} cores", 8.6, 2.0)
+    fig, ax = canvas(f"{blocks} blocks on {cores} cores", 8.6, 0.74 + 0.42 * max(3, waves))
     width = 7.7 / cores
-    for wave in range(3):
+    for wave in range(waves):
         running = range(wave * cores, min(blocks, (wave + 1) * cores))
         colours = [tint(core_colour(wave), 0.5)] * len(running) + [FAINT] * (cores - len(running))
-        if running:
-            cells(ax, 0.8, 0.7 + wave * 0.42, (width, 0.38), colours, running, size=6, rotation=90)
-            name = localized(f"wave {wave + 1}", f"第 {wave + 1} 轮")
-            label(ax, 0.72, 0.89 + wave * 0.42, name, ha="right")
+        cells(ax, 0.8, 0.7 + wave * 0.42, (width, 0.38), colours, running, size=6, rotation=90)
+        name = localized(f"wave {wave + 1}", f"第 {wave + 1} 轮")
+        label(ax, 0.72, 0.89 + wave * 0.42, name, ha="right")
     for core in (*range(0, cores, 8), cores - 1):
         label(ax, 0.8 + (core + 0.5) * width, 0.58, str(core), size=8, color=MUTED)
     label(ax, 0.72, 0.58, localized("core", "物理核"), ha="right", color=MUTED)
     busy = f"{blocks / (waves * cores):.0%}"
     title = localized(
-        f"{blocks} blocks on {cores} vector cores: the cores are busy {busy} of the time",
+        f"{counted(blocks, 'block')} on {cores} vector cores: they are busy {busy} of the time",
         f"{blocks} 个 block 分到 {cores} 个矢量核上：核的利用率为 {busy}",
     )
     label(ax, 0.8, 0.22, title, ha="left", size=11)
@@ -238,7 +237,8 @@ def even_tiling(blocks: int, tile_num: int, buffers: int, total: int = 16384) ->
     cells(ax, left, 2.05, (max(0.03, width * min(1, used / room)), 0.3), [RED if tight else BLUE])
     text = localized(f"3 queues × {buffers} buffers", f"3 个队列 × {buffers} 个缓冲区")
     verdict = localized(": nothing to spare", "：已经没有余量") * tight
-    label(ax, left, 2.5, f"{text} × {tile * 4} B = {used / 1024:g} KB / 192 KB{verdict}", ha="left")
+    sizes = f"{tile * 4} B = {used / 1024:g} KiB / {room // 1024} KiB"
+    label(ax, left, 2.5, f"{text} × {sizes}{verdict}", ha="left")
     for y, name in [(0.54, "GM"), (1.39, f"block {chosen}"), (2.2, "UB")]:
         label(ax, left - 0.12, y, name, ha="right", weight="bold")
     return fig

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascendc_lab.chips import chip_facts
-from ascendc_lab.course.pictures.drawing import arrow, box, canvas, cells, label
+from ascendc_lab.course.pictures.drawing import arrow, box, canvas, cells, counted, label
 from ascendc_lab.explorer import Explorer, slider
 from ascendc_lab.language import localized
 from ascendc_lab.plotting import (
@@ -133,13 +133,13 @@ def chip(soc: str | None = None) -> LabFigure:
         for half in range(2):
             left = x + half * (step - 0.05) / 2
             box(ax, left, y + 0.45, (step - 0.09) / 2, 0.32, "", ORANGE, strength=0.45)
-    cube_cores = localized(f"{cubes} cube cores (AIC)", f"{cubes} 个矩阵核（AIC）")
+    cube_cores = localized(f"{cubes} cube cores (AIC)", f"{cubes} 个 Cube 核（AIC）")
     label(ax, 2.98, 0.28, cube_cores, ha="left", color=PURPLE, size=10)
     vectors = localized(f"{2 * cubes} vector cores (AIV)", f"{2 * cubes} 个矢量核（AIV）")
     label(ax, 8.38, 0.28, vectors, ha="right", color=ORANGE, size=10)
-    cache = localized("L2 cache, ", "L2 缓存，") + f"{facts['l2_mib']:g} MB"
+    cache = localized("L2 cache, ", "L2 缓存，") + f"{facts['l2_mib']:g} MiB"
     box(ax, 1.62, 2.22, 6.76, 0.36, cache, TEAL)
-    memory = localized("global memory (HBM), ", "全局内存（HBM），") + f"{facts['hbm_gib']:g} GB"
+    memory = localized("global memory (HBM), ", "全局内存（HBM），") + f"{facts['hbm_gib']:g} GiB"
     box(ax, 1.62, 2.66, 6.76, 0.38, memory, BLUE)
     return fig
 
@@ -151,7 +151,7 @@ def ai_core() -> LabFigure:
 
     def memory(x: float, y: float, width: float, name: str) -> None:
         size = facts[f"memory.{name.lower()}_bytes"] / 1024
-        box(ax, x, y, width, 0.5, f"{name}\n{size:g} KB", BLUE)
+        box(ax, x, y, width, 0.5, f"{name}\n{size:g} KiB", BLUE)
 
     def pipe(name: str, start: tuple[float, float], end: tuple[float, float]) -> None:
         arrow(ax, start, end, pipe_colour(name), linewidth=2)
@@ -160,7 +160,7 @@ def ai_core() -> LabFigure:
 
     scalar = localized("Scalar\nunit", "标量\n计算单元")
     box(ax, 0.1, 0.05, 5.0, 2.6, colour=PURPLE, strength=0.05)
-    label(ax, 0.22, 0.25, localized("cube core (AIC)", "矩阵核（AIC）"), ha="left", weight="bold")
+    label(ax, 0.22, 0.25, localized("cube core (AIC)", "Cube 核（AIC）"), ha="left", weight="bold")
     memory(0.3, 1.95, 2.2, "L1")
     for x, name in [(0.3, "L0A"), (1.5, "L0B")]:
         memory(x, 1.1, 1.0, name)
@@ -209,7 +209,7 @@ def work_per_cycle() -> LabFigure:
                 cells(ax, left + which * 0.89, 0.75 + row * side, (side, side), colours)
             label(ax, left + which * 0.89 + 0.42, 0.62, "ABC"[which], color=MUTED)
         label(ax, left + 1.3, 0.28, name, size=10)
-        count = localized(f"{cycles} cycle" + "s" * (cycles > 1), f"{cycles} 个周期")
+        count = localized(counted(cycles, "cycle"), f"{cycles:,} 个周期")
         label(ax, left + 1.3, 1.95, count, size=13, color=colour, weight="bold")
     return fig
 

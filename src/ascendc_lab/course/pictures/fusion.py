@@ -10,6 +10,7 @@ from ascendc_lab.explorer import Explorer, slider
 from ascendc_lab.language import localized
 from ascendc_lab.plotting import GREY, MUTED, ORANGE, LabFigure, core_colour, pipe_colour, styled
 from ascendc_lab.profiling import Profile
+from ascendc_lab.profiling.wording import source_word
 
 
 @styled
@@ -86,12 +87,11 @@ def end_to_end(routes: Mapping[str, Sequence[Profile]]) -> LabFigure:
             ax.bar_label(bar, [profile.name], label_type="center", size=9)
             elapsed += profile.duration_us
         ax.text(elapsed, row, f" {elapsed:.1f} µs", va="center", color=MUTED)
-    source = next(iter(routes.values()))[0].source
-    chinese = {"modelled": "模型估算", "simulated": "仿真", "measured": "实测"}[source]
+    source = source_word(next(iter(routes.values()))[0].source)
     ax.set_yticks(range(len(routes)), list(routes))
     ax.set(
         xlim=(0, longest * 1.15),
         ylim=(len(routes) - 0.5, -0.5),
-        xlabel=localized(f"{source} time (µs)", f"{chinese}耗时（µs）"),
+        xlabel=localized(f"{source} time (µs)", f"{source}耗时（µs）"),
     )
     return fig

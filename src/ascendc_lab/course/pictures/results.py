@@ -61,7 +61,7 @@ def verdict_map(
     above = {"loc": "lower right", "bbox_to_anchor": (1, 0.97), "ncols": 3, "handlelength": 1}
     whole.legend(handles=shown, **above)
 
-    indices = np.arange(*zoom)
+    indices = np.arange(got.size)[slice(*zoom)]
     detail.plot(indices, wanted[indices], color=BLUE, linewidth=1, label="NumPy")
     kernel = localized("kernel", "核函数")
     detail.plot(indices, got[indices], "o:", color=ORANGE, ms=3.5, linewidth=1, label=kernel)

@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from ascendc_lab.course.pictures.drawing import arrow, box, canvas, cells, label
+from ascendc_lab.course.pictures.drawing import arrow, box, canvas, cells, counted, label
 from ascendc_lab.explorer import Explorer, slider
 from ascendc_lab.language import localized
 from ascendc_lab.plotting import (
@@ -84,7 +84,8 @@ def core_shares(plan: list[list[int]], length: int) -> LabFigure:
     fig, ax = canvas(f"{length} elements on {len(plan)} cores", 8.6, 1.9)
     covered = sum(map(sum, plan))
     title = localized(
-        f"{length:,} elements on {len(plan)} cores; rounding up adds {covered - length}",
+        f"{counted(length, 'element')} on {counted(len(plan), 'core')}; "
+        f"rounding up adds {covered - length}",
         f"{length:,} 个元素分给 {len(plan)} 个核；向上对齐多出 {covered - length} 个",
     )
     label(ax, 1.3, 0.2, title, ha="left", size=11)
@@ -104,7 +105,8 @@ def core_shares(plan: list[list[int]], length: int) -> LabFigure:
         label(ax, x + 0.08, y + 0.22, f"= {sum(tiles):,}", ha="left")
     tiles = plan[0]
     summary = localized(
-        f"core 0 has {len(tiles)} tiles: the first of {tiles[0]:,}, the last of {tiles[-1]:,}",
+        f"core 0 has {counted(len(tiles), 'tile')}: "
+        f"the first of {tiles[0]:,}, the last of {tiles[-1]:,}",
         f"0 号核有 {len(tiles)} 块：第一块 {tiles[0]:,} 个元素，最后一块 {tiles[-1]:,} 个",
     )
     label(ax, 1.3, 1.72, summary, ha="left", color=MUTED)
@@ -119,7 +121,7 @@ def explore_tiling(planner: Planner) -> Explorer:
 
     lengths = (1, 17, 100, 660, 768, 1023, 4096, 16384, 100_000, 998_001)
     types = [("int8", 1), ("half", 2), ("float", 4)]
-    memories = [("384 B", 384), ("768 B", 768), ("6 KB", 6144), ("192 KB", 196608)]
+    memories = [("384 B", 384), ("768 B", 768), ("6 KiB", 6144), ("192 KiB", 196608)]
     return Explorer(
         draw,
         length=slider(localized("length", "元素个数"), lengths, 660),

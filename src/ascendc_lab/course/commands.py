@@ -1,0 +1,52 @@
+"""Runs a lesson's shell commands."""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import sysconfig
+from pathlib import Path
+
+from ascendc_lab.errors import LabError
+from ascendc_lab.language import localized
+
+
+def search_path() -> str:
+    """PATH with this Python's commands first, since Jupyter's environment may not be activated."""
+    return os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+
+
+def shell(script: str, *, fails: bool = False, quiet: bool = False) -> None:
+    """Runs bash lines and prints their output. Unlike `!`, a failure stops the notebook.
+
+    `fails` expects a failure instead. `quiet` shows the output only when things go otherwise.
+    """
+    # The notebook's kernel forces colour on, which would put escape codes in stored outputs.
+    plain = {name: value for name, value in os.environ.items() if "COLOR" not in name}
+    with subprocess.Popen(
+        ["bash", "-e", "-o", "pipefail", "-c", script],
+        env=plain | {"PATH": search_path()},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        start_new_session=True,
+    ) as process:
+        try:
+            output = process.communicate()[0]
+        except KeyboardInterrupt:
+            os.killpg(process.pid, signal.SIGTERM)
+            raise
+    as_expected = (process.returncode != 0) == fails
+    if not (quiet and as_expected):
+        print(output.replace(f"{Path.cwd()}/", "").replace(str(Path.cwd()), "."), end="")
+    if not as_expected:
+        status = process.returncode
+        raise LabError(
+            localized(
+                f"The commands ended with exit status {status}, which the lesson did not expect.",
+                f"命令的退出码是 {status}，与本节的预期不符。",
+            )
+        )
