@@ -95,6 +95,11 @@ def test_the_chinese_text_is_chinese(source):
 def test_both_languages_show_the_same_listings(source):
     def listings(language):
         cells = [cell for cell in stored(source, language)["cells"] if cell["cell_type"] != "code"]
-        return [len(re.findall(r"^```cpp", text_of(cell), re.MULTILINE)) for cell in cells]
+        return [len(re.findall(r"^```c\+\+", text_of(cell), re.MULTILINE)) for cell in cells]
 
     assert listings("en") == listings("zh")
+
+
+def test_listings_name_a_language_that_jupyterlab_colours():
+    for path in [*SOURCES, *ROOT.glob("exercises/*/*/exercise.toml")]:
+        assert "```cpp\n" not in path.read_text(encoding="utf-8"), f"{path}: write c++"

@@ -45,7 +45,7 @@ def show(path: str | Path, first: str = "", last: str = "") -> None:
     """Displays a file with highlighting, or the part of it that `first` and `last` mark."""
     text = excerpt(Path(path).read_text(encoding="utf-8-sig"), first, last)
     fence = "```" + max(re.findall("`+", text), key=len, default="")
-    listing = f"{fence}{_LANGUAGES.get(Path(path).suffix, 'cpp')}\n{text}\n{fence}"
+    listing = f"{fence}{_LANGUAGES.get(Path(path).suffix, 'c++')}\n{text}\n{fence}"
     # In exported HTML, a listing in an output inherits the font around it.
     markdown = f'<div style="font-family:monospace">\n\n{listing}\n\n</div>'
     display({"text/markdown": markdown, "text/plain": f"<{Path(path).name}>"}, raw=True)
