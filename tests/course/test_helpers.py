@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from ascendc_lab import course
-from ascendc_lab.course import listings
+from ascendc_lab.course import checks, listings
 from ascendc_lab.course.pictures.debugging import explore_mysteries, mystery
 from ascendc_lab.course.pictures.first_kernels import ideal_schedule
 from ascendc_lab.course.pictures.results import verdict_map
@@ -23,12 +23,13 @@ def shown(monkeypatch):
     return bundles
 
 
-def test_what_released_notebooks_call_still_exists():
-    names = Path(__file__).with_name("released_names.txt").read_text().split()
-    assert [name for name in names if not callable(resolve_name(f"{course.__name__}.{name}"))] == []
+def test_the_pictures_of_released_notebooks_still_exist():
+    names = Path(__file__).with_name("released_pictures.txt").read_text().split()
+    assert all(callable(resolve_name(f"ascendc_lab.course.pictures.{name}")) for name in names)
 
 
-def test_expect_accepts_only_the_named_failure():
+def test_expect_accepts_only_the_named_failure(monkeypatch):
+    monkeypatch.setenv("ASCENDC_LAB_BACKEND", "emulator")
     error = KernelError([Finding("ub-overflow", "error", 3, "too big")])
     with course.expect("ub-overflow") as failure:
         raise error
@@ -37,6 +38,18 @@ def test_expect_accepts_only_the_named_failure():
         raise error
     with pytest.raises(LabError, match="ran cleanly"), course.expect("ub-overflow"):
         pass
+
+
+def test_on_a_device_expect_asks_for_no_finding(monkeypatch, capsys):
+    monkeypatch.setattr(checks, "on_device", lambda: True)
+    with course.expect("output-unwritten"):
+        pass
+    with course.expect("matmul-setup"):
+        raise KernelError([Finding("acl-error", "error", None, "507015")])
+    printed = capsys.readouterr().out
+    assert printed.count("no checker") == 2 and "507015" in printed
+    with pytest.raises(KernelError), course.expect("matmul-setup"):
+        raise KernelError([Finding("compile-error", "error", 1, "a typo")])
 
 
 @pytest.mark.parametrize("actual", [[1.0, np.nan], [1.0, 2.1], [[1.0, 2.0]]])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -10,6 +10,7 @@ import numpy as np
 from IPython.display import display
 from numpy.typing import ArrayLike
 
+from ascendc_lab.course.optional import on_device
 from ascendc_lab.errors import FindingsError, LabError
 from ascendc_lab.findings import Finding
 from ascendc_lab.language import localized
@@ -45,6 +46,7 @@ def expect(*kinds: str) -> Iterator[Failure]:
 
     Each of `kinds` must be among the findings, and the first of each is shown.
     With no kinds, any `LabError` will do, and all of it is shown.
+    A device has no checker, so there the block may pass, or fail with just an error code.
     """
     failure = Failure()
     try:
@@ -52,17 +54,18 @@ def expect(*kinds: str) -> Iterator[Failure]:
     except LabError as error:
         failure.message = str(error)
         failure.findings = error.findings if isinstance(error, FindingsError) else []
-        if not set(kinds) <= {finding.kind for finding in failure.findings}:
+        found = {finding.kind for finding in failure.findings}
+        if set(kinds) <= found:
+            _show(error, failure.findings, kinds)
+        elif found == {"acl-error"} and on_device():
+            _show(error, failure.findings, ())
+            _say_unchecked(kinds)
+        else:
             raise
-        if isinstance(error, FindingsError):
-            print(error.stdout, end="")
-        first_of_kind = {finding.kind: finding for finding in reversed(failure.findings)}
-        for finding in [first_of_kind[kind] for kind in kinds] or failure.findings:
-            data = {"text/plain": str(finding), "text/html": finding._repr_html_()}
-            display(data, raw=True)
-        if not failure.findings:
-            print(f"{type(error).__name__}: {error}")
     else:
+        if kinds and on_device():
+            _say_unchecked(kinds)
+            return
         wanted = ", ".join(kinds) or "LabError"
         raise LabError(
             localized(
@@ -72,3 +75,24 @@ def expect(*kinds: str) -> Iterator[Failure]:
                 "把调用移出 `with course.expect(...)` 即可。",
             )
         )
+
+
+def _show(error: LabError, findings: list[Finding], kinds: Sequence[str]) -> None:
+    if isinstance(error, FindingsError):
+        print(error.stdout, end="")
+    first_of_kind = {finding.kind: finding for finding in reversed(findings)}
+    for finding in [first_of_kind[kind] for kind in kinds] or findings:
+        display({"text/plain": str(finding), "text/html": finding._repr_html_()}, raw=True)
+    if not findings:
+        print(f"{type(error).__name__}: {error}")
+
+
+def _say_unchecked(kinds: Sequence[str]) -> None:
+    names = ", ".join(kinds)
+    print(
+        localized(
+            f"A device has no checker. To see the emulator report {names}, "
+            'compile with backend="emulator".',
+            f'设备上没有检查器。想看模拟器报告的 {names}，请用 backend="emulator" 编译。',
+        )
+    )
