@@ -64,7 +64,9 @@ def test_copies_from_ub_to_l1(kernels, route):
     assert_array_equal(c, PRODUCT)
 
 
-@pytest.mark.parametrize(("route", "words"), [(4, "one matrix at a time"), (5, "the same rows")])
+@pytest.mark.parametrize(
+    ("route", "words"), [(4, "one matrix at a time"), (5, "the same rows"), (6, "system workspace")]
+)
 def test_a_wrong_copy_from_ub_to_l1_is_explained(kernels, route, words):
     with pytest.raises(lab.KernelError, match=words):
         kernels["a_through_ub"][1](A, B, lab.empty((M, N), np.float32), route, four_blocks())

@@ -5,6 +5,7 @@
 #include "core/chip.h"
 #include "cube/rules.h"
 #include "matmul/client.h"
+#include "tiling/platform/platform_ascendc.h"
 
 namespace emu {
 namespace {
@@ -28,6 +29,12 @@ bool can_relay(const Tensor& dst, const Tensor& src) {
 }
 
 Tensor room_in_gm(DType dtype, uint64_t bytes) {
+    const uint64_t most = platform_ascendc::PlatformAscendC(nullptr).GetLibApiWorkSpaceSize();
+    if (bytes > most) {
+        invalid_argument(say("this copy passes {} bytes through the system workspace, which has {}",
+                             bytes, most),
+                         say("check its lengths and gaps"));
+    }
     return core().state<Relay>().scratch.reserve_for_cube(dtype, bytes);
 }
 
