@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -64,3 +65,11 @@ assert "ml_dtypes" not in sys.modules
 assert lab.empty(2, "bfloat16").dtype.name == "bfloat16"
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_only_the_linker_module_names_flags_that_macos_lacks():
+    gnu_only = re.compile(r"-Wl,(?:--|-z,|-B|-soname)")
+    users = [
+        file.name for file in PACKAGE.rglob("*.py") if gnu_only.search(file.read_text("utf-8"))
+    ]
+    assert users == ["linker.py"]

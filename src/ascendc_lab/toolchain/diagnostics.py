@@ -164,7 +164,7 @@ def _advice(message: str) -> str:
             'Check the spelling, and that the source has #include "kernel_operator.h".',
             '请检查拼写，并确认源码中有 #include "kernel_operator.h"。',
         )
-    if re.search(r"expected '}'|function.definition is not allowed here", message):
+    if re.search(r"(?:expected|missing) '}'|function.definition is not allowed here", message):
         return localized(
             "Look for a `{` above that is never closed.", "请检查上文是否有未闭合的 `{`。"
         )
