@@ -11,7 +11,8 @@ from ascendc_lab.chips import CHIPS_FILE, facts_as_cpp
 from ascendc_lab.language import localized
 from ascendc_lab.toolchain import cache
 from ascendc_lab.toolchain.compiler import BuildFailed, Compiler, find_compiler, read_dependencies
-from ascendc_lab.toolchain.linker import library_flags, shared_object_flags
+from ascendc_lab.toolchain.linker import IS_APPLE, library_flags, shared_object_flags
+from ascendc_lab.toolchain.precompiling import loading_flags, precompile
 from ascendc_lab.toolchain.progress import progress
 
 EMULATOR = Path(__file__).resolve().parent
@@ -21,14 +22,17 @@ RUNTIME = EMULATOR / "runtime"
 # Results must not depend on whether the host fuses a multiply with an add.
 LANGUAGE_FLAGS = ("-std=c++17", "-fPIC", "-ffp-contract=off", "-fno-strict-aliasing", "-pthread")
 _LIBRARY_FLAGS = (*LANGUAGE_FLAGS, "-O2", f"-ffile-prefix-map={cache.PACKAGE}/=ascendc_lab/")
+# On macOS, ucontext_t has room for the registers only with these.
+_RUNTIME_FLAGS = ("-D_XOPEN_SOURCE=700", "-D_DARWIN_C_SOURCE") if IS_APPLE else ()
 _CHIP_FACTS = "chip_facts.inc"
 
 
 def runtime_library() -> Path:
-    return cache.remembered(
-        ("runtime", find_compiler()),
-        lambda: build_library("ascendc_emu", sorted(RUNTIME.rglob("*.cpp"))),
-    )
+    def build() -> Path:
+        sources, common = sorted(RUNTIME.rglob("*.cpp")), RUNTIME / "standard_library.h"
+        return build_library("ascendc_emu", sources, flags=_RUNTIME_FLAGS, common_header=common)
+
+    return cache.remembered(("runtime", find_compiler()), build)
 
 
 def build_library(
@@ -38,18 +42,28 @@ def build_library(
     include_dirs: Sequence[Path] = (),
     flags: Sequence[str] = (),
     libraries: Sequence[Path] = (),
+    common_header: Path | None = None,
 ) -> Path:
-    """`lib<name>.so` from our own `sources`, linked against `libraries`."""
+    """`lib<name>.so` from our own `sources`, linked against `libraries`.
+
+    `common_header` is precompiled, and loaded before each source.
+    """
     compiler = find_compiler()
     flags = [*flags, *(f"-I{folder}" for folder in (*include_dirs, INCLUDE, RUNTIME))]
     file = f"lib{name}.so"
 
     def build(folder: Path) -> list[Path]:
-        objects = _compile_all(compiler, sources, flags)
+        loads = []
+        if common_header:
+            built = precompile(compiler, common_header, [*_LIBRARY_FLAGS, *flags])
+            loads = loading_flags(compiler, built)
+        objects = _compile_all(compiler, sources, [*flags, *loads])
         paths = [str(entry.folder / "object.o") for entry in objects]
         link = ["-shared", "-pthread", *paths, *library_flags(libraries), "-ldl", "-o", file]
         compiler.run([*link, *shared_object_flags(file)], folder)
-        return [CHIPS_FILE, *(path for entry in objects for path in entry.inputs)]
+        # Cached inputs follow from the others, and may be pruned while the library stays in use.
+        inputs, cached = {path for one in objects for path in one.inputs}, cache.cache_folder()
+        return [CHIPS_FILE, *(path for path in inputs if not path.is_relative_to(cached))]
 
     digests = map(cache.file_digest, sources)
     recipe = [file, compiler, *_LIBRARY_FLAGS, *flags, *libraries, *sources, *digests]

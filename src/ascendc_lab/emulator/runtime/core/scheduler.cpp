@@ -1,10 +1,3 @@
-// macOS gives ucontext_t room for the registers only if this comes before every include.
-#ifdef __APPLE__
-#define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE
-#pragma clang diagnostic ignored "-Wdeprecated-declarations"
-#endif
-
 #include "core/scheduler.h"
 
 #include <ucontext.h>
@@ -19,6 +12,10 @@
 #include "core/mapping.h"
 #include "core/observer.h"
 #include "core/sync.h"
+
+#ifdef __APPLE__
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"  // ucontext still works there
+#endif
 
 namespace emu {
 namespace {
