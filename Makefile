@@ -3,7 +3,6 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 EMULATOR := src/ascendc_lab/emulator
 FORMATTED := src tests benchmarks kernels exercises
-CPP_FILES = $(shell find $(FORMATTED) -name '*.cpp' -o -name '*.h' -o -name '*.asc')
 COMPILERS ?= g++ clang++
 
 .PHONY: lab test lint warnings
@@ -18,7 +17,8 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
+	find $(FORMATTED) -name '*.cpp' -o -name '*.h' -o -name '*.hpp' -o -name '*.asc' \
+	    | xargs $(BIN)/clang-format --dry-run --Werror
 
 # Files under framework/ are host code, and its test harness needs GoogleTest.
 warnings: $(VENV)/.dev
