@@ -1,5 +1,7 @@
 """What code in CATLASS's style needs beyond the documented API, and what is refused by name."""
 
+import os
+
 import pytest
 
 import ascendc_lab as lab
@@ -47,6 +49,7 @@ def test_refusals_name_what_is_missing(call, kind, name):
     assert name in finding.message
 
 
+@pytest.mark.skipif("-fsanitize" in os.environ.get("CXX", ""), reason="UBSan stops at the division")
 def test_a_kernel_survives_a_remainder_by_zero():
     source = """#include "kernel_operator.h"
     __global__ __cube__ void k(uint32_t a, uint32_t b) {

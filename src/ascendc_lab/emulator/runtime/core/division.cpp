@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <ucontext.h>
 
+#include <set>
+
 #include "core/core.h"
 #include "emu/finding.h"
 
@@ -11,6 +13,11 @@ namespace emu {
 namespace {
 
 struct sigaction previous_action;
+
+// Tracing is too slow to repeat in a loop.
+struct Divisions : State {
+    std::set<greg_t> reported;
+};
 
 // The length of the DIV or IDIV of 16 bits or more at `code`, or 0 for any other instruction.
 int division_length(const uint8_t* code) {
@@ -34,15 +41,18 @@ void on_division_fault(int, siginfo_t*, void* context) {
         sigaction(SIGFPE, &previous_action, nullptr);  // the instruction faults again, to it
         return;
     }
+    // First, while the context still points at the division.
+    if (core().state<Divisions>().reported.insert(registers[REG_RIP]).second) {
+        Finding("invalid-argument", say("an integer was divided by zero"))
+            .traced()
+            .here(say("this is the last Ascend C call before that"))
+            .fix(say("check the divisor, since the result is undefined"))
+            .warning();
+    }
     // As on Arm: the quotient is 0 and the remainder is the dividend.
     registers[REG_RDX] = registers[REG_RAX];
     registers[REG_RAX] = 0;
     registers[REG_RIP] += length;
-    Finding("invalid-argument", say("an integer was divided by zero"))
-        .traced()
-        .here(say("this is the last Ascend C call before that"))
-        .fix(say("check the divisor, since the result is undefined"))
-        .warning();
 }
 
 }  // namespace
