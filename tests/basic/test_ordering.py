@@ -83,9 +83,10 @@ def test_reusing_a_scratch_buffer_needs_one_flag_back(kernels, flags_back, kinds
 
 def test_deque_must_name_the_positions_of_its_enque(kernels):
     x = np.arange(16, dtype=np.int32)
-    assert error_kinds(kernels["twice_in_place"][1], x, 1) == {"unpaired-flag"}
-    assert error_kinds(kernels["twice_in_place"][1], x, 0) == set()
-    np.testing.assert_array_equal(x, 2 * np.arange(16))
+    [finding] = kernels["twice_in_place"][1](x, 1).findings
+    assert (finding.kind, finding.severity) == ("unpaired-flag", "warning")
+    assert kernels["twice_in_place"][1](x, 0).findings == []
+    np.testing.assert_array_equal(x, 4 * np.arange(16))
 
 
 def test_a_negative_buffer_length_overflows_ub(kernels):

@@ -55,3 +55,15 @@ def test_a_fault_reaches_the_host_as_an_acl_error(program):
 @pytest.mark.parametrize(("what", "kind"), [("call", "invalid-argument"), ("crash", "crash")])
 def test_host_mistakes_are_findings(program, what, kind):
     assert error_kinds(program.run, what) == {kind}
+
+
+def test_a_file_can_be_read_straight_into_device_memory():
+    source = """#include <cstdio>
+        #include "acl/acl.h"
+        int main() {
+            void* device = nullptr;
+            aclrtSetDevice(0);
+            aclrtMalloc(&device, 65536, ACL_MEM_MALLOC_HUGE_FIRST);
+            std::printf("%zu", std::fread(device, 1, 65536, std::fopen("/dev/zero", "rb")));
+        }"""
+    assert lab.compile(source).run().stdout == "65536"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,6 +24,9 @@ from ascendc_lab.toolchain.target import Binary, Target
 
 if TYPE_CHECKING:
     from ascendc_lab.profiling import Profile
+
+# A system call on fenced memory just fails, where a load or a store is reported and goes on.
+_USES_FILES = re.compile(r"\b[fp]?(?:read|write)\w*\s*\(|fstream")
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class EmulatorBackend:
         with TemporaryDirectory(prefix="ascendc-lab-") as name:
             folder = Path(name)
             environment = {**self.environment(), "ASCENDC_LAB_REPORT": str(folder / "report")}
+            if not any(map(_USES_FILES.search, binary.target.texts().values())):
+                environment["ASCENDC_LAB_FENCES"] = "1"
             if profiling:
                 (folder / "profile").mkdir()
                 environment["ASCENDC_LAB_PROFILE"] = str(folder / "profile")

@@ -208,7 +208,7 @@ void expect_route(QueueId id, TPosition from, TPosition to) {
         .label(entry.origin,
                say("this sets one from {} to {}", name_of(set.producer), name_of(set.consumer)))
         .fix(say("give DeQue the same two positions as its EnQue"))
-        .error();
+        .warning();
 }
 
 Tensor dequeue(QueueId id, const Tensor* in_place) {

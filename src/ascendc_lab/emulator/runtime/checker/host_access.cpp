@@ -19,7 +19,7 @@ void raise_fence(Allocation& allocation) {
 
 void fence_off(void* device_pointer) {
     // Without a report there is no handler for the fault.
-    if (!settings().check || settings().report_path.empty()) return;
+    if (!settings().fences || !settings().check || settings().report_path.empty()) return;
     Allocation& allocation = *allocation_holding(device_pointer);
     allocation.is_device_only = true;
     raise_fence(allocation);

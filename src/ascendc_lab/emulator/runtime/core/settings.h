@@ -12,6 +12,7 @@ struct Settings {
     bool check;
     bool auto_sync;
     bool timing_only;
+    bool fences;
 };
 
 const Settings& settings();
