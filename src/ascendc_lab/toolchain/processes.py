@@ -75,7 +75,8 @@ def run_child(
 ) -> Finished:
     """`environment` adds to ours. A command without `access` is trusted, and never confined."""
     words: Sequence[str] = [str(word) for word in command]
-    if access and (launcher := _launcher.get()):
+    launcher = _launcher.get() if access else None
+    if access and launcher:
         words = launcher(words, access)
     try:
         child = subprocess.Popen(
@@ -91,7 +92,9 @@ def run_child(
         raise LabError(f"Could not start {words[0]}: {error}") from error
     with child:
         try:
-            _limit_orphan(child, timeout)
+            # A launcher sets limits of its own, and fails if ours changes them meanwhile.
+            if not launcher:
+                _limit_orphan(child, timeout)
             ending, stdout, stderr = _collect(child, timeout, output_bytes)
             if ending != "exit":
                 _signal_group(child, signal.SIGTERM)
