@@ -59,7 +59,7 @@ warnings: $(COMPILERS:%=warnings-%)
 # Files under framework/ are host code, and its test harness needs GoogleTest.
 warnings-%: CHECK = $* -std=c++17 -fsyntax-only -Wall -Wextra -Werror -I$(VENV) \
     -I$(EMULATOR)/include -I$(EMULATOR)/runtime
-warnings-%: $(VENV)/chip_facts.inc
+warnings-%: $(VENV)/chip_facts.inc $(VENV)/chinese.inc
 	set -e; for folder in $(EMULATOR)/runtime/*/; do \
 	    printf '#include "%s"\n' $$folder*.cpp | $(CHECK) -x c++ -; \
 	done
@@ -67,8 +67,9 @@ warnings-%: $(VENV)/chip_facts.inc
 	$(CHECK) -DEMU_OP_HOST -I$(EMULATOR)/framework \
 	    $$(find $(EMULATOR)/framework -name '*.cpp' -not -path '*/torch/*')
 
-$(VENV)/chip_facts.inc: src/ascendc_lab/chips.toml $(VENV)/.dev
-	$(BIN)/python -c 'from ascendc_lab import chips; print(chips.facts_as_cpp())' > $@
+$(VENV)/%.inc: src/ascendc_lab/chips.toml src/ascendc_lab/locale/zh.po $(VENV)/.dev
+	$(BIN)/python -X utf8 -c 'from ascendc_lab.emulator.build.libraries import GENERATED; \
+	    print(GENERATED["$(@F)"]())' > $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -42,7 +42,7 @@ def speaking(language: Language) -> Iterator[None]:
 def tr(message: str, /, **values: object) -> str:
     """`message` in the current language. Any `values` fill its fields, as with `str.format`."""
     if current_language() == "zh":
-        message = _chinese().get(message, message)
+        message = chinese_forms().get(message, message)
     return message.format(**values) if values else message
 
 
@@ -55,7 +55,7 @@ def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
 
 def tr_filled(text: str) -> str:
     """For a message whose `{}` the C++ preprocessor has filled in, so that no pattern is known."""
-    if current_language() != "zh" or text in _chinese():
+    if current_language() != "zh" or text in chinese_forms():
         return tr(text)
     matches = ((pattern.fullmatch(text), chinese) for pattern, chinese in _filled_patterns())
     forms = [chinese.format(*map(tr_filled, found.groups())) for found, chinese in matches if found]
@@ -74,7 +74,7 @@ def localized(english: str, chinese: str) -> str:
 
 
 @cache
-def _chinese() -> dict[str, str]:
+def chinese_forms() -> dict[str, str]:
     from babel.messages.pofile import read_po
 
     with CATALOGUE.open("rb") as file:
@@ -87,7 +87,7 @@ def _chinese() -> dict[str, str]:
 def _filled_patterns() -> list[tuple[re.Pattern[str], str]]:
     return [
         (re.compile("(.*?)".join(map(re.escape, english.split("{}")))), chinese)
-        for english, chinese in _chinese().items()
+        for english, chinese in chinese_forms().items()
         if english.count("{}") == english.count("{") > 0 and not english.startswith("{")
     ]
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import ascendc_lab as lab
+from ascendc_lab.language import speaking
 from ascendc_lab.operators import find_googletest, run_unit_tests
 from ascendc_lab.operators.calling.arguments import bind
 from ascendc_lab.operators.calling.callers import call_through_aclnn
@@ -38,6 +39,8 @@ def test_the_host_reads_values_and_its_plain_key_selects_a_template(window):
 
 def test_a_refusal_names_the_parameter(window):
     with pytest.raises(lab.KernelError, match="invalid value of bounds: 12; expected at most"):
+        window(X, [2, 12], 0.5)
+    with speaking("zh"), pytest.raises(lab.KernelError, match="bounds 的取值无效: 12；应为 at"):
         window(X, [2, 12], 0.5)
     with pytest.raises(lab.LabError, match="does not take x=float32, bounds=float64"):
         window(X, [2.5, 7], 0.5)

@@ -6,6 +6,7 @@ import pytest
 from operator_projects import PROJECTS, copy_of, edit, random_array
 
 import ascendc_lab as lab
+from ascendc_lab.language import speaking
 from ascendc_lab.operators.calling.arguments import bind
 from ascendc_lab.operators.reading.prototype import Attribute
 from ascendc_lab.toolchain.processes import confined
@@ -149,6 +150,12 @@ def test_aclnn_gives_canns_codes(probe):
         probe.run_caller(CALLER)
     assert failure.value.stdout == f"161001 161002 561002 561003 {CALLS}"
     assert "OP_CHECK_IF" in str(failure.value.findings[0])
+
+
+def test_aclnn_gives_its_reasons_in_chinese(probe, capsys):
+    with speaking("zh"), pytest.raises(lab.KernelError):
+        probe.run_caller(CALLER)
+    assert "[ERROR] aclnnProbe：x 是空指针。 (161001)" in capsys.readouterr().err
 
 
 def test_confined_code_goes_through_the_launcher():

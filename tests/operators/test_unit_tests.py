@@ -3,6 +3,7 @@ from operator_projects import PROJECTS, copy_of, edit
 
 import ascendc_lab as lab
 from ascendc_lab.cli import main
+from ascendc_lab.language import speaking
 from ascendc_lab.operators import find_googletest, run_unit_tests, unit_tests
 
 needs_googletest = pytest.mark.skipif(
@@ -36,6 +37,14 @@ def test_each_kind_of_test_fails_on_its_own_fault(tmp_path, file, old, new, suit
     tests = run_unit_tests(folder)
     assert not tests.passed
     assert {name.split(".")[0] for name, passed in tests.results.items() if not passed} == {suite}
+
+
+@needs_googletest
+def test_the_harness_explains_a_failure_in_chinese(tmp_path):
+    folder = copy_of("add_example", tmp_path)
+    edit(folder / "op_host/add_example_infershape.cpp", "*context->GetInputShape(0)", "{8}")
+    with speaking("zh"):
+        assert "输出形状的列表是 { { 8 } }，但测试期望" in run_unit_tests(folder).output
 
 
 def test_without_googletest_the_message_says_how_to_get_it(monkeypatch):

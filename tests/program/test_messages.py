@@ -1,6 +1,8 @@
 import argparse
 import ast
+import re
 import threading
+from itertools import groupby
 from pathlib import Path
 from string import Formatter
 
@@ -9,6 +11,7 @@ import pytest
 import ascendc_lab
 from ascendc_lab.checking.translation import render_text
 from ascendc_lab.cli import COMMANDS, main
+from ascendc_lab.frontend.tokens import tokenize
 from ascendc_lab.language import current_language, speaking, tr, tr_count, tr_filled
 from ascendc_lab.locale.extraction import messages_in_code, read_catalogue
 
@@ -52,6 +55,62 @@ def test_the_package_holds_no_inline_translation():
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "localized"
     ]
     assert inline == []
+
+
+def test_every_sentence_in_our_cpp_is_in_the_catalogue():
+    messages = {first(entry.id) for entry in read_catalogue()}
+    patterns = "\n".join(message for message in messages if "{}" in message)
+    strays = set()
+    for file in PACKAGE.rglob("*"):
+        if file.suffix in (".h", ".hpp", ".cpp") and "confine" not in file.parts:
+            tokens = tokenize(file.read_text(encoding="utf-8"))
+            for is_string, run in groupby(tokens, lambda token: token.kind == "string"):
+                text = "".join(one.text[1:-1] for one in run) if is_string else ""
+                # A header's macro builds its static_assert from pieces.
+                is_piece = "include" in file.parts and text in patterns
+                if re.search(r"[A-Za-z]+ [a-z]{2,}\b", text) and not is_piece:
+                    strays |= {ast.literal_eval(f'"{text}"')} - messages
+    assert strays == {
+        # Read by our Python, or by whoever builds the runtime.
+        *("\nneeds the kernel %s\n", "block local", "ucontext_t has no room for the registers"),
+        "SetDeqScale(half scale)",
+        # DumpTensor's own words on a device.
+        *("shape is [", "], dumpSize is ", ", data is not enough.\n"),
+        *(", dumpSize is greater than shapeSize.\n", ", block dim="),
+    }
+
+
+FAULTY_HOST = r"""
+#include <cstdio>
+#include "acl/acl.h"
+
+int main() {
+    void* memory;
+    aclrtSetDevice(0);
+    aclrtMalloc(&memory, 32, ACL_MEM_MALLOC_HUGE_FIRST);
+    aclrtMemset(memory, 16, 0, 32);
+    std::printf("%s", aclGetRecentErrMsg());
+    aclrtFree(memory);
+}
+"""
+
+
+def test_one_program_speaks_either_language():
+    program = ascendc_lab.compile(FAULTY_HOST)
+    assert program.run().stdout == "aclrtMemset: 32 bytes exceed maxCount, which is 16."
+    with speaking("zh"):
+        assert program.run().stdout == "aclrtMemset：32 字节超过了 maxCount（16）。"
+
+
+def test_a_refused_type_is_explained_wholly_in_chinese():
+    source = """#include "kernel_operator.h"
+        __global__ __vector__ void add() {
+            AscendC::LocalTensor<int8_t> bytes;
+            AscendC::Add(bytes, bytes, bytes, 32);
+        }"""
+    with speaking("zh"), pytest.raises(ascendc_lab.CompileError) as failure:
+        ascendc_lab.compile(source)
+    assert failure.value.findings[0].fix.startswith("先用 Cast 转成 float")
 
 
 def test_nested_messages_follow_the_language(monkeypatch):

@@ -82,7 +82,7 @@ def _check(exercise: Exercise, settings: Settings, args: argparse.Namespace) -> 
         alive=len(tally.survivors),
     )
     summary = f"  ({counts})" if proof.samples or tally.tried else ""
-    print(f"{'FAILED' if failed else 'ok':6} {exercise.id}{summary}")
+    print(f"{tr('FAILED') if failed else tr('ok'):6} {exercise.id}{summary}")
     survivors = [
         tr("survives: {place}: {change}", place=one.place, change=one.change)
         for one in tally.survivors

@@ -1,8 +1,9 @@
-"""Collects our messages: from Python, C++, CMake, HTML templates and the kinds' pages."""
+"""Collects our messages: from Python, C++, CMake, templates and the kinds' pages."""
 
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import groupby, takewhile
 from pathlib import Path
@@ -21,6 +22,8 @@ Message = str | tuple[str, ...]  # a tuple holds the singular and the plural
 
 _PACKAGE = CATALOGUE.parents[1]
 _HEADERS = _PACKAGE / "emulator/include"
+_TORCH_HEADERS = _PACKAGE / "emulator/framework/torch"
+_ADVICE = re.compile(r'#define EMU_\w+_ADVICE[\s\\]+"(.*)"')  # sentences that static_asserts share
 _KEYWORDS = {"tr": (1,), "tr_count": (1, 2), "translatable": (1,)}
 _KEYWORDS |= {"plotting.figure": (1,), "canvas": (1,)}  # a figure's description
 
@@ -29,15 +32,17 @@ def messages_in_code() -> set[Message]:
     messages: set[Message] = {part.text for part in manual_parts() if not part.is_example}
     messages.update(messages_in_cmake(_PACKAGE))
     for file in _PACKAGE.rglob("*"):
-        if file.suffix in (".cpp", ".h"):
+        if file.suffix in (".cpp", ".h", ".hpp"):
             text = file.read_text(encoding="utf-8")
             tokens = list(tokenize(text))
             messages.update(_said_by_runtime(tokens))
             if _HEADERS in file.parents:
-                messages.update(_asserted(tokens), texts_in(text))
+                messages.update(texts_in(text))
+            if _HEADERS in file.parents or _TORCH_HEADERS in file.parents:
+                messages.update(_asserted(tokens), _ADVICE.findall(text))
         elif file.suffix == ".py":
             messages.update(_said_by_python(file))
-        elif file.suffix == ".html":
+        elif file.suffix in (".html", ".j2"):
             found = extract_from_file("jinja2.ext:babel_extract", file, _KEYWORDS)
             messages.update(one[1] for one in found)
     return messages

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import shlex
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -112,9 +113,12 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(
-        literal=cpp_literal, upper_camel=_upper_camel, format_name=FORMATS.__getitem__
+        literal=cpp_literal,
+        upper_camel=_upper_camel,
+        format_name=FORMATS.__getitem__,
+        quoted=shlex.quote,
     )
     environment.globals.update(
-        aclnn_parameters=aclnn_parameters, element_types=ELEMENT_TYPES.values()
+        aclnn_parameters=aclnn_parameters, element_types=ELEMENT_TYPES.values(), tr=tr
     )
     return environment

@@ -20,7 +20,7 @@ from typing import IO, Literal
 
 from ascendc_lab import limits
 from ascendc_lab.errors import Interrupted, LabError
-from ascendc_lab.language import tr
+from ascendc_lab.language import VARIABLE, current_language, tr
 
 Ending = Literal["exit", "timeout", "output"]
 # With CANN, a program is a "device", its build.sh a "builder" and msprof a "profiler".
@@ -173,7 +173,7 @@ def _start(
         return subprocess.Popen(
             command,
             cwd=cwd,
-            env={**os.environ, **(environment or {})},
+            env={**os.environ, VARIABLE: current_language(), **(environment or {})},
             stdin=stdin,
             stdout=stdout,
             stderr=stderr,

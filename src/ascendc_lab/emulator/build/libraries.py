@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ascendc_lab.chips import CHIPS_FILE, facts_as_cpp
-from ascendc_lab.language import tr
+from ascendc_lab.language import CATALOGUE, tr
+from ascendc_lab.locale.cpp import catalogue_as_cpp
 from ascendc_lab.toolchain import cache
 from ascendc_lab.toolchain.compiler import BuildFailed, find_compiler, read_dependencies
 from ascendc_lab.toolchain.cpus import usable_cpus
@@ -43,7 +44,8 @@ _RUNTIME_LINK_FLAGS = () if IS_APPLE else own_code_flags(and_data=False)
 _ADVANCED_PARTS = {"cube", "highlevel", "matmul", "operator", "tiling"}
 # Little of a launch's time is spent in these, and at -O1 they compile in half the time.
 _LIGHT_PARTS = {"acl", "debug", "inspector", "matmul", "operator", "tiling", "usage"}
-_CHIP_FACTS = "chip_facts.inc"
+# Files that the runtime includes, and what writes each.
+GENERATED = {"chip_facts.inc": facts_as_cpp, "chinese.inc": catalogue_as_cpp}
 
 Task = Callable[[], object]
 
@@ -73,7 +75,7 @@ class Library:
             flags = [*self.link_flags, "-ldl", *shared_object_flags(self.file)]
             find_compiler().run(["-shared", "-pthread", *paths, *flags, "-o", self.file], folder)
             inputs = (path for one in objects for path in one.inputs)
-            return [CHIPS_FILE, *inputs, *filter(None, [self.common_header])]
+            return [CHIPS_FILE, CATALOGUE, *inputs, *filter(None, [self.common_header])]
 
         return cache.cached(self._recipe, link).folder / self.file
 
@@ -149,8 +151,9 @@ def _compile(
     sources: Sequence[Path], own_flags: Sequence[str], common_header: Path | None = None
 ) -> cache.Entry:
     compiler, flags = find_compiler(), [*_LIBRARY_FLAGS, *own_flags]
-    if any(_CHIP_FACTS.encode() in source.read_bytes() for source in sources):
-        flags.append(f"-I{cache.cached_text(_CHIP_FACTS, facts_as_cpp()).parent}")
+    for name, text_of in GENERATED.items():
+        if any(name.encode() in source.read_bytes() for source in sources):
+            flags.append(f"-I{cache.cached_text(name, text_of()).parent}")
     *earlier, last = sources
     if last.parent.parent == RUNTIME and last.parent.name in _LIGHT_PARTS:
         flags.append("-O1")

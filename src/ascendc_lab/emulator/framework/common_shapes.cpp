@@ -30,10 +30,12 @@ ge::graphStatus reduce_shape(const gert::Shape& shape, const std::vector<int64_t
     const int64_t rank = shape.GetDimNum(), bound = std::max<int64_t>(rank, 1);
     std::vector<bool> is_reduced(bound);
     for (const int64_t axis : axes) {
-        OP_CHECK_IF(axis < -bound || axis >= bound,
-                    OP_LOGE("Reduce", "the shape %s has no axis %s",
-                            Ops::Base::ToString(shape).c_str(), std::to_string(axis).c_str()),
-                    return ge::GRAPH_FAILED);
+        OP_CHECK_IF(
+            axis < -bound || axis >= bound,
+            OP_LOGE(
+                "Reduce", "%s",
+                emu::say("the shape {} has no axis {}", Ops::Base::ToString(shape), axis).plain()),
+            return ge::GRAPH_FAILED);
         is_reduced[(axis + bound) % bound] = true;
     }
     gert::Shape reduced;
@@ -82,7 +84,7 @@ ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t co
     }
     OP_CHECK_NULL_WITH_CONTEXT(context, context->GetOutputShape(0));
     OP_CHECK_IF(!BroadcastShape(shapes, context->GetOutputShape(0)),
-                OP_LOGE(context, "these shapes do not broadcast:%s", shown.c_str()),
+                OP_LOGE(context, "%s", emu::say("these shapes do not broadcast:{}", shown).plain()),
                 return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;
 }
@@ -110,7 +112,8 @@ ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context) {
     if (IsUnknownRank(*shape)) return SetUnknownRank(*result), ge::GRAPH_SUCCESS;
     std::vector<int64_t> axes;
     OP_CHECK_IF(!emu::op::read_integers(context->GetInputTensor(1), axes),
-                OP_LOGE(context, "input 1 must hold the axes, and be a data dependency"),
+                OP_LOGE(context, "%s",
+                        emu::say("input 1 must hold the axes, and be a data dependency").plain()),
                 return ge::GRAPH_FAILED);
     return emu::op::reduce_shape(*shape, axes, *keeps_axes, *result);
 }

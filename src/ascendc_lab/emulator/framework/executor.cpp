@@ -27,23 +27,26 @@ namespace emu::op {
 namespace {
 
 using std::string;
-using std::to_string;
 
 std::map<const aclOpExecutor*, std::unique_ptr<aclOpExecutor>> executors;
 
 // Callers seldom ask aclGetRecentErrMsg, and a bare code explains nothing.
-aclnnStatus fail_aloud(aclnnStatus status, const string& reason) {
-    fprintf(stderr, "[ERROR] %s (%d)\n", reason.c_str(), status);
+aclnnStatus fail_aloud(aclnnStatus status, const Text& reason) {
+    fprintf(stderr, "[ERROR] %s (%d)\n", reason.plain(), status);
     return acl::fail(status, reason);
 }
 
-[[noreturn]] void refuse(const Operator& op, aclnnStatus status, const string& reason) {
-    throw Failure{fail_aloud(status, "aclnn" + op.name + ": " + reason)};
+[[noreturn]] void refuse(const Operator& op, aclnnStatus status, const Text& reason) {
+    throw Failure{fail_aloud(status, say("aclnn{}: {}", op.name, reason))};
+}
+
+[[noreturn]] void refuse_null(const Operator& op, const string& name) {
+    refuse(op, ACLNN_ERR_PARAM_NULLPTR, say("{} is null.", name));
 }
 
 aclnnStatus refuse_executor(const string& api) {
     return fail_aloud(ACLNN_ERR_PARAM_INVALID,
-                      api + ": an executor serves one call. Call GetWorkspaceSize again.");
+                      say("{}: an executor serves one call. Call GetWorkspaceSize again.", api));
 }
 
 int64_t element_count(const aclTensor& tensor) {
@@ -67,22 +70,22 @@ uint8_t* first_byte(const aclTensor& tensor) {
 
 gert::Tensor host_view(const Operator& op, size_t index, const aclTensor& tensor) {
     const Parameter& parameter = op.parameter(index);
-    const auto invalid = [&](const string& what) {
-        refuse(op, ACLNN_ERR_PARAM_INVALID, parameter.name + " " + what);
-    };
+    const auto invalid = [&](const Text& why) { refuse(op, ACLNN_ERR_PARAM_INVALID, why); };
     // Only a number within its range may be cast to ge::DataType.
     const bool in_range = static_cast<unsigned>(tensor.type) < ge::DT_MAX;
     if (!in_range || ge::GetSizeByDataType(static_cast<ge::DataType>(tensor.type)) < 0) {
-        invalid("has a type that the operator does not support.");
+        invalid(say("{} has a type that the operator does not support.", parameter.name));
     }
-    if (tensor.view.size() > gert::Shape::kMaxDimNum) invalid("has too many dimensions.");
+    if (tensor.view.size() > gert::Shape::kMaxDimNum)
+        invalid(say("{} has too many dimensions.", parameter.name));
     const bool gathered = parameter.made_contiguous && index < op.inputs.size();
     if (!is_contiguous(tensor) && !gathered && !parameter.any_strides) {
-        invalid("is not contiguous. Copy it, or mark the input AutoContiguous.");
+        invalid(say("{} is not contiguous. Copy it, or mark the input AutoContiguous.",
+                    parameter.name));
     }
     gert::StorageShape shape;
     for (const int64_t length : tensor.view) {
-        if (length < 0) invalid("has a negative length.");
+        if (length < 0) invalid(say("{} has a negative length.", parameter.name));
         shape.MutableOriginShape().AppendDim(length);
     }
     const bool blocked = tensor.format == ACL_FORMAT_FRACTAL_NZ ||
@@ -99,9 +102,10 @@ void take_host_values(aclOpExecutor& call, size_t index, const string& kind, con
     call.tensors.emplace_back();
     auto& views = call.node.inputs.emplace_back();
     if (!handle && parameter.kind == ops::OPTIONAL) return;
-    if (!handle) refuse(call.op, ACLNN_ERR_PARAM_NULLPTR, parameter.name + " is null.");
+    if (!handle) refuse_null(call.op, parameter.name);
     const auto values = read_host_values(kind, handle);
-    if (!values) refuse(call.op, ACLNN_ERR_PARAM_INVALID, parameter.name + " holds no number.");
+    if (!values)
+        refuse(call.op, ACLNN_ERR_PARAM_INVALID, say("{} holds no number.", parameter.name));
     const int64_t count = values->numbers.size();
     const auto shape =
         values->is_scalar ? gert::StorageShape() : gert::StorageShape({count}, {count});
@@ -145,7 +149,7 @@ void take_tensors(aclOpExecutor& call, size_t index, const void* handle) {
     auto& views =
         (index < call.op.inputs.size() ? call.node.inputs : call.node.outputs).emplace_back();
     for (const aclTensor* tensor : given) {
-        if (!tensor) refuse(call.op, ACLNN_ERR_PARAM_NULLPTR, parameter.name + " is null.");
+        if (!tensor) refuse_null(call.op, parameter.name);
         copies.push_back(*tensor);
         views.push_back(host_view(call.op, index, *tensor));
     }
@@ -157,7 +161,7 @@ AttrValue take_value(const Operator& op, const Attribute& attribute, const Argum
     if (kind == AttrKind::Bool) return given.integer != 0;
     if (kind == AttrKind::Float) return given.real;
     if (!given.pointer) {
-        if (attribute.required) refuse(op, ACLNN_ERR_PARAM_NULLPTR, attribute.name + " is null.");
+        if (attribute.required) refuse_null(op, attribute.name);
         return attribute.value;
     }
     if (kind == AttrKind::String) return static_cast<const char*>(given.pointer);
@@ -184,8 +188,9 @@ AttrValue take_value(const Operator& op, const Attribute& attribute, const Argum
         for (const auto type : combination.types) append_listed(types, type_name(type));
         supported += " (" + types + ")";
     }
-    refuse(call.op, ACLNN_ERR_PARAM_INVALID,
-           "the types " + given + ", or their formats, are not supported. Supported:" + supported);
+    refuse(
+        call.op, ACLNN_ERR_PARAM_INVALID,
+        say("the types {}, or their formats, are not supported. Supported:{}", given, supported));
 }
 
 // Device memory that lives for one launch.
@@ -196,7 +201,7 @@ public:
     uint8_t* holding(const void* data, size_t bytes) {
         if (bytes == 0) return nullptr;
         void* block = blocks_.emplace_back(allocate_device(bytes));
-        if (!block) throw Failure{acl::fail(ACLNN_ERR_RUNTIME_ERROR, "aclnn: out of memory.")};
+        if (!block) throw Failure{acl::fail(ACLNN_ERR_RUNTIME_ERROR, say("aclnn: out of memory."))};
         if (data) copy_memory(block, data, bytes);
         return static_cast<uint8_t*>(block);
     }
@@ -229,8 +234,9 @@ uint8_t* kernel_pointer(const Operator& op, const Parameter& parameter, const ac
     const uint64_t room = device_bytes_from(first_byte(tensor)).value_or(0);
     if (bytes > room) {
         refuse(op, ACLNN_ERR_PARAM_INVALID,
-               "the shape and type of " + parameter.name + " take " + to_string(bytes) +
-                   " bytes, but its pointer has " + to_string(room) + " bytes of device memory.");
+               say("the shape and type of {} take {} bytes, but its pointer has {} bytes of device "
+                   "memory.",
+                   parameter.name, bytes, room));
     }
     if (parameter.zeroed) fill_memory(first_byte(tensor), 0, bytes);
     return is_contiguous(tensor) || parameter.any_strides ? first_byte(tensor)
@@ -276,10 +282,10 @@ uint8_t* tensor_table(const std::vector<aclTensor>& tensors, const std::vector<u
 void launch(const aclOpExecutor& call, uint8_t* workspace, uint64_t workspace_size,
             aclrtStream stream) {
     const uint64_t needed = call.node.workspaces[0];
-    if (needed && !workspace) refuse(call.op, ACLNN_ERR_PARAM_NULLPTR, "workspace is null.");
+    if (needed && !workspace) refuse_null(call.op, "workspace");
     if (needed > std::min(workspace_size, device_bytes_from(workspace).value_or(0))) {
         refuse(call.op, ACLNN_ERR_PARAM_INVALID,
-               "workspace must be " + to_string(needed) + " bytes of device memory.");
+               say("workspace must be {} bytes of device memory.", needed));
     }
     if (acl::need_stream("aclnn", stream)) throw Failure{ACLNN_ERR_RUNTIME_ERROR};
     Scratch scratch;
@@ -315,8 +321,8 @@ aclnnStatus prepare_call(const void* library, const char* op_type,
                          aclOpExecutor** executor) try {
     auto call = std::make_unique<aclOpExecutor>(resolve(library, op_type));
     const Operator& op = call->op;
-    if (!workspace_size) refuse(op, ACLNN_ERR_PARAM_NULLPTR, "workspaceSize is null.");
-    if (!executor) refuse(op, ACLNN_ERR_PARAM_NULLPTR, "executor is null.");
+    if (!workspace_size) refuse_null(op, "workspaceSize");
+    if (!executor) refuse_null(op, "executor");
     const Argument* next = arguments.begin();
     for (size_t index = 0; index < op.tensor_count(); ++index) {
         take_tensors(*call, index, next++->pointer);
@@ -338,12 +344,13 @@ aclnnStatus prepare_call(const void* library, const char* op_type,
     return ACLNN_SUCCESS;
 } catch (const Failure& failure) {
     if (!failure.is_finding) return failure.status;
-    return acl::fail(failure.status, string("aclnn") + op_type + ": the host side failed.");
+    return acl::fail(failure.status, say("aclnn{}: the host side failed.", op_type));
 }
 
 aclnnStatus execute_call(void* workspace, uint64_t workspace_size, aclOpExecutor* executor,
                          aclrtStream stream) try {
-    if (!executor) return fail_aloud(ACLNN_ERR_PARAM_NULLPTR, "aclnn: executor is null.");
+    if (!executor)
+        return fail_aloud(ACLNN_ERR_PARAM_NULLPTR, say("{}: {} is null.", "aclnn", "executor"));
     if (!executors.count(executor)) return refuse_executor("aclnn");
     if (executor->launch)
         launch(*executor, static_cast<uint8_t*>(workspace), workspace_size, stream);

@@ -29,7 +29,7 @@ std::string package_folder(const void* library) {
     return path.substr(0, path.rfind('/') + 1) + "../../";
 }
 
-[[noreturn]] void not_found(const std::string& reason) {
+[[noreturn]] void not_found(const Text& reason) {
     throw Failure{acl::fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, reason)};
 }
 
@@ -51,10 +51,10 @@ std::string build(const std::string& package, const std::string& variant) {
         "sh " + shell_word(package + "op_impl/build_kernel.sh") + " " + shell_word(variant);
     fflush(stdout);
     FILE* output = popen(command.c_str(), "r");
-    if (!output) not_found("aclnn: could not start the kernel's build.");
+    if (!output) not_found(say("aclnn: could not start the kernel's build."));
     std::string path;
     for (int letter; (letter = fgetc(output)) != EOF;) path += static_cast<char>(letter);
-    if (pclose(output) != 0) not_found("aclnn: there is no kernel for this call; see stderr.");
+    if (pclose(output) != 0) not_found(say("aclnn: there is no kernel for this call; see stderr."));
     return path;
 }
 

@@ -42,13 +42,14 @@ void log(Site site, LogLevel level, LogSource message) {
     write(site, level, running_node() ? running_node()->name.c_str() : "nil", message.name);
 }
 
-void log_invalid(Site site, const char* what, const char* lead, LogSource source,
+void log_invalid(Site site, const Text& what, const Text& lead, LogSource source,
                  std::initializer_list<LogText> details) {
-    const std::string leads[] = {std::string("invalid ") + what + " of ", ": ", lead, ", "};
+    const std::string leads[] = {"", ": ", lead.plain(), ", "};
     std::string message;
     size_t index = 0;
     for (const LogText& detail : details) {
-        message += leads[std::min(index++, std::size(leads) - 1)] + detail.text;
+        message += leads[std::min(index, std::size(leads) - 1)];
+        message += index++ ? detail.text : say("invalid {} of {}", what, detail.text).plain();
     }
     write(site, LogLevel::Error, source.name, message);
 }

@@ -73,7 +73,7 @@ class _Launch:
         op_tables = {}
         for kind in TABLES:
             if len(self.tables[kind]) > 1:
-                names = " and ".join(path.name for path in self.tables[kind])
+                names = ", ".join(path.name for path in self.tables[kind])
                 raise ProfileError(
                     tr(
                         "{folder} holds {names}. Keep one {kind} table in a folder.",

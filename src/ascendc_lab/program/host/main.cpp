@@ -18,6 +18,7 @@
 
 #ifdef ASCENDC_LAB_EMULATOR
 #include "emu/file_memory.h"
+#include "emu/finding.h"
 #include "emu/launch.h"
 #include "emu/pointer_type.h"
 #endif
@@ -181,7 +182,7 @@ int main(int argc, char** argv) {
             mmap(nullptr, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, exchange_file, 0);
     }
     if (mapping == MAP_FAILED) {
-        std::perror("could not map the launch's arrays");
+        std::perror(emu::say("could not map the launch's arrays").plain());
         return 1;
     }
     header = static_cast<Header*>(mapping);

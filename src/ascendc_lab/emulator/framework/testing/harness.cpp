@@ -12,10 +12,12 @@
 namespace {
 
 using namespace emu::op;
+using emu::say;
 
 // A missing function must fail the test even when the test expects GRAPH_FAILED.
 bool is_registered(const Node& node, bool found, const char* what) {
-    if (!found) ADD_FAILURE() << "No " << what << " function is registered for " << node.name;
+    if (!found)
+        ADD_FAILURE() << say("No {} function is registered for {}", what, node.name).plain();
     return found;
 }
 
@@ -54,11 +56,12 @@ std::string status_name(ge::graphStatus status) {
 
 // Reports a difference at the test's own line.
 template <typename T>
-bool expect(const char* what, const T& actual, const T& expected, emu::Site site) {
+bool expect(const emu::Text& what, const T& actual, const T& expected, emu::Site site) {
     if (actual == expected) return true;
     ADD_FAILURE_AT(site.file, site.line)
-        << what << " is " << testing::PrintToString(actual) << ", but the test expects "
-        << testing::PrintToString(expected);
+        << say("{} is {}, but the test expects {}", what, testing::PrintToString(actual),
+               testing::PrintToString(expected))
+               .plain();
     return false;
 }
 
@@ -67,16 +70,17 @@ void expect_tiling(const gert::TilingContextPara& para, ge::graphStatus result,
                    const std::vector<size_t>& workspaces, emu::Site site) {
     TilingInfo info;
     const ge::graphStatus status = tile(para, info);
-    if (!expect("The result", status_name(status), status_name(result), site) || status) return;
-    if (key) expect<uint64_t>("The tiling key", info.tilingKey, *key, site);
+    if (!expect(say("The result"), status_name(status), status_name(result), site) || status)
+        return;
+    if (key) expect<uint64_t>(say("The tiling key"), info.tilingKey, *key, site);
     // The repositories leave out the bytes after the last whole word, and a test may add them.
     const std::string whole_words = as_words(info, info.tilingDataSize / 8 * 8);
     if (data && *data != EMPTY_EXPECT_TILING_DATA && *data != whole_words) {
-        expect("The tiling data", as_words(info, info.tilingDataSize), *data, site);
+        expect(say("The tiling data"), as_words(info, info.tilingDataSize), *data, site);
     }
     // As in the repositories, a tiling that asks for no workspace meets any expectation.
     if (info.workspaceSizes.empty()) return;
-    expect("The list of workspace sizes",
+    expect(say("The list of workspace sizes"),
            std::vector<size_t>(info.workspaceSizes.begin(), info.workspaceSizes.end()), workspaces,
            site);
 }
@@ -104,7 +108,8 @@ void ExecuteTestCaseForEle(const gert::TilingContextPara& para, ge::graphStatus 
                            bool needCheckTilingData, const std::string&,
                            const std::vector<size_t>& expectWorkspaces, emu::Site site) {
     if (needCheckTilingData && expectResult == ge::GRAPH_SUCCESS) {
-        ADD_FAILURE_AT(site.file, site.line) << "The layout of EleBaseTilingData is not emulated";
+        ADD_FAILURE_AT(site.file, site.line)
+            << say("The layout of EleBaseTilingData is not emulated").plain();
     }
     const auto key = needCheckTilingKey ? std::optional(expectTilingKey) : std::nullopt;
     expect_tiling(para, expectResult, key, nullptr, expectWorkspaces, site);
@@ -120,7 +125,8 @@ void ExecuteTestCase(const gert::InfershapeContextPara& para, ge::graphStatus ex
         for (auto& tensor : tensors) tensor.GetShape() = {};
     }
     const ge::graphStatus status = run_infer_shape(node);
-    if (!expect("The result", status_name(status), status_name(expectResult), site) || status) {
+    if (!expect(say("The result"), status_name(status), status_name(expectResult), site) ||
+        status) {
         return;
     }
     std::vector<std::vector<int64_t>> shapes;
@@ -132,14 +138,14 @@ void ExecuteTestCase(const gert::InfershapeContextPara& para, ge::graphStatus ex
     }
     // As in the repositories, only the outputs that the test lists are compared.
     shapes.resize(std::min(shapes.size(), expectOutputShape.size()));
-    expect("The list of output shapes", shapes, expectOutputShape, site);
+    expect(say("The list of output shapes"), shapes, expectOutputShape, site);
 }
 
 bool ReadFile(const std::string& filePath, size_t& fileSize, void* buffer, size_t bufferSize) {
     std::ifstream file(filePath, std::ios::binary | std::ios::ate);
     if (!file || static_cast<size_t>(file.tellg()) > bufferSize) {
-        fprintf(stderr, "ReadFile: %s is missing or has over %zu bytes\n", filePath.c_str(),
-                bufferSize);
+        fprintf(stderr, "%s\n",
+                say("ReadFile: {} is missing or has over {} bytes", filePath, bufferSize).plain());
         return false;
     }
     fileSize = file.tellg();
@@ -154,6 +160,6 @@ bool ReadFile(const std::string& filePath, const size_t&, void* buffer, size_t b
 bool WriteFile(const std::string& filePath, const void* buffer, size_t size) {
     std::ofstream file(filePath, std::ios::binary);
     if (file.write(static_cast<const char*>(buffer), size).flush()) return true;
-    fprintf(stderr, "WriteFile: cannot write %s\n", filePath.c_str());
+    fprintf(stderr, "%s\n", say("WriteFile: cannot write {}", filePath).plain());
     return false;
 }

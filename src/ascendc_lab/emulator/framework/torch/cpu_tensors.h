@@ -10,6 +10,7 @@
 #include <torch/library.h>
 
 #include "acl/acl.h"
+#include "emu/finding.h"
 #include "operator/embedding.h"
 
 namespace emu {
@@ -17,7 +18,7 @@ namespace emu {
 struct TorchAllocator : c10::Allocator {
     c10::DataPtr allocate(size_t bytes) override {
         void* data = bytes ? allocate_embedded(bytes) : nullptr;
-        TORCH_CHECK(data || !bytes, "the emulator has no room for ", bytes, " bytes");
+        TORCH_CHECK(data || !bytes, say("the emulator has no room for {} bytes", bytes).plain());
         return {data, data, free_embedded, c10::Device(c10::kCPU)};
     }
     c10::DeleterFnPtr raw_deleter() const override { return free_embedded; }
@@ -48,8 +49,9 @@ inline c10::IValue cloned_tensors(const c10::IValue& value) {
 
 inline void call_as_npu(const c10::OperatorHandle& op, c10::Stack* stack) {
     const c10::FunctionSchema& schema = op.schema();
-    TORCH_CHECK_NOT_IMPLEMENTED(op.hasKernelForDispatchKey(c10::DispatchKey::PrivateUse1),
-                                schema.name(), " has no implementation for the CPU or the NPU");
+    TORCH_CHECK_NOT_IMPLEMENTED(
+        op.hasKernelForDispatchKey(c10::DispatchKey::PrivateUse1),
+        say("{} has no implementation for the CPU or the NPU", schema.name()).plain());
     const size_t first = stack->size() - schema.arguments().size();
     const c10::Stack given(stack->begin() + first, stack->end());
     take_launch_failure();  // one from before this call is not its fault
@@ -66,7 +68,8 @@ inline void call_as_npu(const c10::OperatorHandle& op, c10::Stack* stack) {
     for (size_t index = 0; index < given.size(); ++index) {
         const c10::AliasInfo* alias = schema.arguments()[index].alias_info();
         if (!alias || !alias->isWrite() || given[index].isNone()) continue;
-        TORCH_CHECK(given[index].isTensor(), "the emulator cannot write to a list of tensors");
+        TORCH_CHECK(given[index].isTensor(),
+                    say("the emulator cannot write to a list of tensors").plain());
         given[index].toTensor().copy_(moved[index].toTensor());
         for (size_t result = 0; result < schema.returns().size(); ++result) {
             const c10::AliasInfo* returned = schema.returns()[result].alias_info();

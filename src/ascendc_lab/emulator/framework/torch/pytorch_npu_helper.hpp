@@ -67,7 +67,8 @@ public:
     void run(const char* name, Prepare prepare, Execute execute, const Arguments&... arguments) {
         const auto check = [name](aclnnStatus status) {
             const char* reason = status ? aclGetRecentErrMsg() : take_launch_failure();
-            TORCH_CHECK(!status && !reason, name, " returned ", status, ". ", reason ? reason : "");
+            TORCH_CHECK(!status && !reason, say("{} returned {}", name, status).plain(), ". ",
+                        reason ? reason : "");
         };
         open_device();
         take_launch_failure();  // one from before this call is not its fault

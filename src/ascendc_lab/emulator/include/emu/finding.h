@@ -23,7 +23,7 @@ public:
     Text& operator=(const Text& other);
     ~Text();
 
-    const char* plain() const;
+    const char* plain() const;  // in the learner's language
     const char* json() const;
 
 private:

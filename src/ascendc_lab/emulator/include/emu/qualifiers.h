@@ -27,8 +27,10 @@
 #ifdef __ELF__
 #define __BLOCK_LOCAL__ thread_local  // see runtime/core/block_locals.h
 #else
+#include "emu/refused_header.h"
+#define EMU_WARN(message) EMU_PRAGMA(GCC warning message)
 #define __BLOCK_LOCAL__ \
-    _Pragma("GCC warning \"[unsupported] On macOS the cores share a __BLOCK_LOCAL__ variable.\"")
+    EMU_WARN("[unsupported] On macOS the cores share a __BLOCK_LOCAL__ variable.")
 #endif
 
 #endif

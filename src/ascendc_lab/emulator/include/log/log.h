@@ -6,6 +6,7 @@
 
 #include <string>
 
+#include "emu/finding.h"
 #include "exe_graph/runtime/contexts.h"
 #include "graph/utils/type_utils.h"
 #include "log/invalid_arguments.h"
@@ -39,7 +40,7 @@ __attribute__((format(printf, 4, 5))) void log(Site site, LogLevel level, LogSou
                                                const char* format, ...);
 void log(Site site, LogLevel level, LogSource message);
 // `details` are a parameter's name, what it has, and then, after `lead`, what is wrong with that.
-void log_invalid(Site site, const char* what, const char* lead, LogSource source,
+void log_invalid(Site site, const Text& what, const Text& lead, LogSource source,
                  std::initializer_list<LogText> details);
 
 }  // namespace emu::op
@@ -92,6 +93,7 @@ std::string GetOpInfo(const Source& source) {
 /// Logs an error and returns GRAPH_FAILED if a pointer is null.
 /// @param context The function's context.
 /// @param pointer The pointer to test.
-#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer)                            \
-    OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), \
+#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer)                                \
+    OP_CHECK_IF((pointer) == nullptr,                                               \
+                OP_LOGE(context, "%s", ::emu::say("{} is null", #pointer).plain()), \
                 return ge::GRAPH_FAILED)

@@ -3,6 +3,7 @@
 #include "acl/session.h"
 
 using namespace emu::acl;
+using emu::say;
 
 struct aclTensorDesc {
     aclDataType type;
@@ -48,7 +49,7 @@ aclError aclGetTensorDescDimV2(const aclTensorDesc* desc, size_t index, int64_t*
     EMU_ACL_TRY(need_pointer(__func__, "dimSize", dimSize));
     if (index >= aclGetTensorDescNumDims(desc)) {
         return fail(ACL_ERROR_INVALID_PARAM,
-                    "aclGetTensorDescDimV2: there is no dimension " + std::to_string(index) + ".");
+                    say("aclGetTensorDescDimV2: there is no dimension {}.", index));
     }
     *dimSize = desc->dims[index];
     return ACL_SUCCESS;

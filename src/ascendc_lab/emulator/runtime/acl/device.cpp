@@ -7,14 +7,14 @@
 #include "usage/usage.h"
 
 using namespace emu::acl;
+using emu::say;
 
 namespace {
 
 aclError need_device(const char* api, int64_t device_id) {
     if (device_id == 0) return ACL_SUCCESS;
-    return fail(ACL_ERROR_RT_INVALID_DEVICEID, std::string(api) + ": there is no device " +
-                                                   std::to_string(device_id) +
-                                                   ". The emulator has only device 0.");
+    return fail(ACL_ERROR_RT_INVALID_DEVICEID,
+                say("{}: there is no device {}. The emulator has only device 0.", api, device_id));
 }
 
 void drop_context(Context* context) {
@@ -101,7 +101,7 @@ aclError aclrtDestroyContext(aclrtContext context) {
     Context* found = session().contexts.find(context);
     if (!found || found == session().default_context) {
         return fail(ACL_ERROR_RT_CONTEXT_NULL,
-                    "aclrtDestroyContext: this is not a live context of aclrtCreateContext.");
+                    say("aclrtDestroyContext: this is not a live context of aclrtCreateContext."));
     }
     drop_context(found);
     if (!session().current_context) session().current_context = session().default_context;
@@ -113,7 +113,7 @@ aclError aclrtSetCurrentContext(aclrtContext context) {
     Context* found = session().contexts.find(context);
     if (!found) {
         return fail(ACL_ERROR_RT_CONTEXT_NULL,
-                    "aclrtSetCurrentContext: the context was destroyed or never created.");
+                    say("aclrtSetCurrentContext: the context was destroyed or never created."));
     }
     session().current_context = found;
     return ACL_SUCCESS;

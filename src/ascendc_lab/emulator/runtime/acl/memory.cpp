@@ -11,13 +11,13 @@
 #include "usage/usage.h"
 
 using namespace emu::acl;
-using std::to_string;
+using emu::say;
 
 namespace {
 
 aclError need_size(const char* api, size_t size) {
     if (size) return ACL_SUCCESS;
-    return fail(ACL_ERROR_INVALID_PARAM, std::string(api) + ": size is 0.");
+    return fail(ACL_ERROR_INVALID_PARAM, say("{}: size is 0.", api));
 }
 
 aclError need_room(const char* api, const char* name, const void* pointer, size_t count) {
@@ -25,20 +25,19 @@ aclError need_room(const char* api, const char* name, const void* pointer, size_
     const auto room = emu::device_bytes_from(pointer);
     if (!room || count <= *room) return ACL_SUCCESS;
     return fail(ACL_ERROR_RT_DRV_INTERNAL_ERROR,
-                std::string(api) + ": count is " + to_string(count) + " bytes, but " + name +
-                    " has " + to_string(*room) + " left in its allocation.");
+                say("{}: count is {} bytes, but {} has {} left in its allocation.", api, count,
+                    name, *room));
 }
 
 aclError need_within(const char* api, size_t count, const char* limit_name, size_t limit) {
     if (count <= limit) return ACL_SUCCESS;
-    return fail(ACL_ERROR_RT_PARAM_INVALID, std::string(api) + ": " + to_string(count) +
-                                                " bytes exceed " + limit_name + ", which is " +
-                                                to_string(limit) + ".");
+    return fail(ACL_ERROR_RT_PARAM_INVALID,
+                say("{}: {} bytes exceed {}, which is {}.", api, count, limit_name, limit));
 }
 
 aclError fail_to_allocate(const char* api, size_t size) {
     return fail(ACL_ERROR_RT_MEMORY_ALLOCATION,
-                std::string(api) + ": there is no room for " + to_string(size) + " bytes.");
+                say("{}: there is no room for {} bytes.", api, size));
 }
 
 // The driver goes by the addresses, whatever `kind` says. A contradiction hints at swapped
@@ -49,19 +48,18 @@ void check_direction(const char* api, const void* dst, const void* src, aclrtMem
     const int real =
         2 * emu::device_bytes_from(src).has_value() + emu::device_bytes_from(dst).has_value();
     if (kind >= ACL_MEMCPY_DEFAULT || kind == real) return;
-    emu::Finding finding("invalid-argument", emu::say("{} is given {}, but its pointers make it {}",
-                                                      api, kNames[kind], kNames[real]));
+    emu::Finding finding("invalid-argument", say("{} is given {}, but its pointers make it {}", api,
+                                                 kNames[kind], kNames[real]));
     const bool is_reversed =
         kind + real == ACL_MEMCPY_HOST_TO_DEVICE + ACL_MEMCPY_DEVICE_TO_HOST &&
         (kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_HOST);
     finding.at({})
         .traced()
-        .note(emu::say("the copy follows the pointers"))
-        .fix(
-            is_reversed
-                ? emu::say("the destination comes first: swap the pointers, or else pass {}",
-                           kNames[real])
-                : emu::say("check where each pointer was allocated, or else pass {}", kNames[real]))
+        .note(say("the copy follows the pointers"))
+        .fix(is_reversed
+                 ? say("the destination comes first: swap the pointers, or else pass {}",
+                       kNames[real])
+                 : say("check where each pointer was allocated, or else pass {}", kNames[real]))
         .warning();
 }
 
@@ -119,7 +117,7 @@ aclError aclrtFree(void* devPtr) {
     emu::check_not_in_use(__func__, devPtr, true);
     if (count_free(emu::free_device(devPtr))) return ACL_SUCCESS;
     return fail(ACL_ERROR_RT_DRV_INTERNAL_ERROR,
-                "aclrtFree: the pointer was already freed, or did not come from aclrtMalloc.");
+                say("aclrtFree: the pointer was already freed, or did not come from aclrtMalloc."));
 }
 
 aclError aclrtMallocHost(void** hostPtr, size_t size) {
@@ -135,8 +133,8 @@ aclError aclrtFreeHost(void* hostPtr) {
     EMU_ACL_TRY(need_pointer(__func__, "hostPtr", hostPtr));
     if (!count_free(session().host_memory.erase(hostPtr))) {
         return fail(ACL_ERROR_RT_DRV_INTERNAL_ERROR,
-                    "aclrtFreeHost: the pointer was already freed, or did not come from "
-                    "aclrtMallocHost.");
+                    say("aclrtFreeHost: the pointer was already freed, or did not come from "
+                        "aclrtMallocHost."));
     }
     std::free(hostPtr);
     return ACL_SUCCESS;
@@ -168,10 +166,12 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
 aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
                        size_t height, aclrtMemcpyKind kind) {
     if (kind == ACL_MEMCPY_HOST_TO_HOST)
-        return fail(ACL_ERROR_INVALID_PARAM, "aclrtMemcpy2d: it does not copy from host to host.");
+        return fail(ACL_ERROR_INVALID_PARAM,
+                    say("aclrtMemcpy2d: it does not copy from host to host."));
     if (width > std::min(dpitch, spitch)) {
-        return fail(ACL_ERROR_INVALID_PARAM, "aclrtMemcpy2d: width is " + to_string(width) +
-                                                 " bytes, which exceeds dpitch or spitch.");
+        return fail(
+            ACL_ERROR_INVALID_PARAM,
+            say("aclrtMemcpy2d: width is {} bytes, which exceeds dpitch or spitch.", width));
     }
     for (size_t row = 0; row < height; ++row) {
         EMU_ACL_TRY(aclrtMemcpy(static_cast<char*>(dst) + row * dpitch, width,

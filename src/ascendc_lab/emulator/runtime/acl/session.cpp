@@ -20,17 +20,17 @@ Session& session() {
     return *state;
 }
 
-aclError fail(aclError code, const std::string& message) {
+aclError fail(aclError code, const Text& message) {
     session().last_error = code;
-    session().last_message = message;
-    log_device_error(message + " Error code " + std::to_string(code) + ".");
+    session().last_message = message.plain();
+    log_device_error(say("{} Error code {}.", message, code).plain());
     return code;
 }
 
 aclError need_context(const char* api) {
     if (session().current_context) return ACL_SUCCESS;
     return fail(ACL_ERROR_RT_CONTEXT_NULL,
-                std::string(api) + ": there is no context. Call aclrtSetDevice first.");
+                say("{}: there is no context. Call aclrtSetDevice first.", api));
 }
 
 aclError need_stream(const char* api, aclrtStream stream) {
@@ -39,19 +39,19 @@ aclError need_stream(const char* api, aclrtStream stream) {
     const Stream* found = session().streams.find(stream);
     if (found && found->context == session().current_context) return ACL_SUCCESS;
     return fail(ACL_ERROR_RT_STREAM_CONTEXT,
-                std::string(api) + (found ? ": the stream belongs to another context."
-                                          : ": the stream was destroyed or never created."));
+                found ? say("{}: the stream belongs to another context.", api)
+                      : say("{}: the stream was destroyed or never created.", api));
 }
 
 aclError need_pointer(const char* api, const char* name, const void* pointer) {
     if (pointer) return ACL_SUCCESS;
-    return fail(ACL_ERROR_INVALID_PARAM, std::string(api) + ": " + name + " is null.");
+    return fail(ACL_ERROR_INVALID_PARAM, say("{}: {} is null.", api, name));
 }
 
 aclError synchronise(const char* api) {
     note_synchronisation();
     const aclError status = take_launch_status();
-    return status ? fail(status, std::string(api) + ": a kernel failed.") : ACL_SUCCESS;
+    return status ? fail(status, say("{}: a kernel failed.", api)) : ACL_SUCCESS;
 }
 
 namespace {
@@ -66,13 +66,14 @@ const bool registered = (check_launch_stream = [](void* stream) {
 }  // namespace emu::acl
 
 using namespace emu::acl;
+using emu::say;
 
 aclError aclInit(const char* configPath) {
     if (session().initialised) {
-        return fail(ACL_ERROR_REPEAT_INITIALIZE, "aclInit: ACL is already initialised.");
+        return fail(ACL_ERROR_REPEAT_INITIALIZE, say("aclInit: ACL is already initialised."));
     }
     if (configPath && *configPath && access(configPath, R_OK) != 0) {
-        return fail(ACL_ERROR_INVALID_FILE, std::string("aclInit: cannot read ") + configPath);
+        return fail(ACL_ERROR_INVALID_FILE, say("aclInit: cannot read {}", configPath));
     }
     session().initialised = true;
     session().finalised = false;
@@ -81,7 +82,7 @@ aclError aclInit(const char* configPath) {
 
 aclError aclFinalize() {
     if (std::exchange(session().finalised, true)) {
-        return fail(ACL_ERROR_REPEAT_FINALIZE, "aclFinalize: ACL is already finalised.");
+        return fail(ACL_ERROR_REPEAT_FINALIZE, say("aclFinalize: ACL is already finalised."));
     }
     session().initialised = false;
     return ACL_SUCCESS;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "acl/acl.h"
+#include "emu/finding.h"
 
 namespace emu::acl {
 
@@ -56,7 +57,7 @@ struct Session {
 Session& session();
 
 // Keeps `message` for aclGetRecentErrMsg and returns `code`.
-aclError fail(aclError code, const std::string& message);
+aclError fail(aclError code, const Text& message);
 
 // Each returns ACL_SUCCESS, or fails in the name of `api`.
 aclError need_context(const char* api);

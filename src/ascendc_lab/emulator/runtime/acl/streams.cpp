@@ -5,6 +5,7 @@
 #include "usage/usage.h"
 
 using namespace emu::acl;
+using emu::say;
 
 namespace {
 
@@ -12,7 +13,7 @@ aclError need_event(const char* api, aclrtEvent event) {
     EMU_ACL_TRY(need_pointer(api, "event", event));
     if (session().events.find(event)) return ACL_SUCCESS;
     return fail(ACL_ERROR_RT_PARAM_INVALID,
-                std::string(api) + ": the event was destroyed or never created.");
+                say("{}: the event was destroyed or never created.", api));
 }
 
 aclError set_recorded(const char* api, aclrtEvent event, aclrtStream stream, bool recorded) {
@@ -56,14 +57,14 @@ aclError aclrtSynchronizeStream(aclrtStream stream) {
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
     if (timeout < -1) {
         return fail(ACL_ERROR_RT_PARAM_INVALID,
-                    "aclrtSynchronizeStreamWithTimeout: timeout must be -1 or more.");
+                    say("aclrtSynchronizeStreamWithTimeout: timeout must be -1 or more."));
     }
     const aclError status = aclrtSynchronizeStream(stream);
     const bool hung =
         status == ACL_ERROR_RT_AICORE_TIMEOUT || status == ACL_ERROR_RT_VECTOR_CORE_TIMEOUT;
     if (!hung || timeout == -1) return status;
     return fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
-                "aclrtSynchronizeStreamWithTimeout: a kernel never finishes.");
+                say("aclrtSynchronizeStreamWithTimeout: a kernel never finishes."));
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
@@ -84,7 +85,7 @@ aclError aclrtCreateEvent(aclrtEvent* event) {
 aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
     if (flag & ~(ACL_EVENT_SYNC | ACL_EVENT_CAPTURE_STREAM_PROGRESS | ACL_EVENT_TIME_LINE)) {
         return fail(ACL_ERROR_FEATURE_UNSUPPORTED,
-                    "aclrtCreateEventWithFlag: the emulator lacks flag " + std::to_string(flag));
+                    say("aclrtCreateEventWithFlag: the emulator lacks flag {}", flag));
     }
     return aclrtCreateEvent(event);
 }

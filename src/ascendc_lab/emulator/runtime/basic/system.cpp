@@ -52,7 +52,8 @@ Tensor system_workspace() {
     if (!workspace.own) {
         workspace.own = static_cast<uint8_t*>(allocate_device(kSystemWorkspaceBytes));
         if (!workspace.own) throw std::bad_alloc();
-        allocation_near(reinterpret_cast<uintptr_t>(workspace.own))->name = "system workspace";
+        allocation_near(reinterpret_cast<uintptr_t>(workspace.own))->name =
+            say("system workspace").plain();
     }
     return global_tensor(workspace.own, DType::UInt8, kSystemWorkspaceBytes);
 }

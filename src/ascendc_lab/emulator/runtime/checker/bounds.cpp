@@ -14,14 +14,16 @@
 namespace emu {
 namespace {
 
-const char* api() { return current_origin().api; }
+Text api() { return name_of(current_origin()); }
 
 uint64_t elements_in(uint64_t bytes, DType dtype) { return bytes * 8 / bits_of(dtype); }
 
 bool is_scalar(const Access& access) { return std::string_view(access.role) == "index"; }
 
 // Whether DataCopyPad could take the place of the current call.
-bool has_exact_form() { return std::string_view(api()) == "DataCopy" && core().has(Memory::UB); }
+bool has_exact_form() {
+    return std::string_view(current_origin().api) == "DataCopy" && core().has(Memory::UB);
+}
 
 bool has_gaps(const Pattern& pattern) {
     return pattern.rows > 1 && pattern.row_stride != pattern.bytes;
@@ -239,7 +241,7 @@ void check_local(const Access& access) {
     const bool by_pointer = is_pointer_access(current_origin());
     if (by_pointer && is_repeat("local-out-of-bounds", false)) return;
 
-    const Text subject = is_scalar(access) ? Text(api()) : say("{} of {}", access.role, api());
+    const Text subject = is_scalar(access) ? api() : say("{} of {}", access.role, api());
     if (!leaves_buffer) {
         Finding finding(
             "local-out-of-bounds",

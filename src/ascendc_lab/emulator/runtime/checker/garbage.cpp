@@ -224,11 +224,11 @@ bool report_trail(const Trail& trail, const Text& effect, const Origin& effect_o
     Finding finding(
         kind,
         trail.atomic.line ? say("{} is atomic, so it combines its data with what {} held before",
-                                blamed.api, trail.where)
+                                name_of(blamed), trail.where)
         : is_padding      ? say("{} reduces over padding as well as data", blamed.api)
         : trail.source == Trail::Source::Reused
             ? say("the source of {} is used again, but it is undefined after the call", blamed.api)
-            : say("{} brings in undefined values", blamed.api));
+            : say("{} brings in undefined values", name_of(blamed)));
     explain_source(finding.at(blamed), trail).label(effect_origin, effect);
     if (effect_origin.line == 0) finding.note(effect);
     if (trail.atomic.line) {

@@ -96,7 +96,7 @@ void settle_pipe_race(const Instruction& later, const Access& access, const Earl
     if (!is_new_conflict(earlier.origin, intern(current_origin()))) return;
 
     const Origin& first = origin_of(earlier.origin);
-    const char* api = current_origin().api;
+    const Text api = name_of(current_origin());
     const Tensor& tensor = access.tensor;
     const Buffer* buffer = buffer_of(tensor);
     const Text place = tensor.memory == Memory::GM
@@ -105,8 +105,8 @@ void settle_pipe_race(const Instruction& later, const Access& access, const Earl
                                 : Text(name_of(tensor.memory));
     const Text message =
         access.use == Use::Write || !earlier.wrote
-            ? say("{} may overwrite {} before {} has finished with it", api, place, first.api)
-            : say("{} may read {} before {} has written it", api, place, first.api);
+            ? say("{} may overwrite {} before {} has finished with it", api, place, name_of(first))
+            : say("{} may read {} before {} has written it", api, place, name_of(first));
     const auto role = [](bool writes, const Text& order, Pipe pipe) {
         return writes ? say("{}: written on pipe {}", order, name_of(pipe))
                       : say("{}: read on pipe {}", order, name_of(pipe));

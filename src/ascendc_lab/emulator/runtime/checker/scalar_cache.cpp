@@ -5,6 +5,7 @@
 
 #include "checker/bounds.h"
 #include "core/allocation.h"
+#include "core/pointer_sites.h"
 #include "core/report.h"
 #include "core/sync.h"
 
@@ -84,7 +85,7 @@ void note_store(const Access& access, uint64_t start) {
 void report_stale(const Access& access, uint64_t start, const Line& line) {
     if (is_repeat("missing-sync", true)) return;
     Finding("missing-sync", say("{} may miss a scalar store to {} that is still in the cache of {}",
-                                current_origin().api, describe_line(access, start),
+                                name_of(current_origin()), describe_line(access, start),
                                 launch_info().core_name(line.core)))
         .label(line.origin, say("this store stays in the scalar cache"))
         .here(say("this goes to GM itself"))

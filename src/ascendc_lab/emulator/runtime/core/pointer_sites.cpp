@@ -10,6 +10,11 @@
 
 namespace emu {
 
+Text name_of(const Origin& origin) {
+    if (!is_pointer_access(origin)) return origin.api;
+    return origin.api == kPointerLoad ? say("pointer load") : say("pointer store");
+}
+
 Origin new_pointer_site(bool stores) {
     const char* api = stores ? kPointerStore : kPointerLoad;
     const Origin& last_call = current_origin();

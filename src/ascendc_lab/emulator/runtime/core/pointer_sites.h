@@ -6,6 +6,7 @@
 #pragma once
 
 #include "emu/call.h"
+#include "emu/finding.h"
 
 namespace emu {
 
@@ -15,6 +16,9 @@ inline constexpr char kPointerStore[] = "pointer store";
 inline bool is_pointer_access(const Origin& origin) {
     return origin.api == kPointerLoad || origin.api == kPointerStore;
 }
+
+// What a message calls the origin: an API's name, or a pointer access in words.
+Text name_of(const Origin& origin);
 
 // For the access that the calling kernel is about to make. Call it once for each place in the code.
 Origin new_pointer_site(bool stores);

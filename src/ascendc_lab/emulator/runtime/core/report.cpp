@@ -99,8 +99,15 @@ std::string as_text(const Finding::Details& finding) {
     const auto place = [](const Origin& origin) {
         return origin.file + (":" + std::to_string(origin.line));
     };
-    std::string text = finding.is_error ? "error[" : "warning[";
-    text.append(finding.kind).append("]: ").append(finding.message.plain()).append("\n");
+    const auto aside = [](const Text& title, const Text& remark) {
+        return std::string("  = ") + title.plain() + ": " + remark.plain() + "\n";
+    };
+    std::string text = (finding.is_error ? say("error") : say("warning")).plain();
+    text.append("[")
+        .append(finding.kind)
+        .append("]: ")
+        .append(finding.message.plain())
+        .append("\n");
     if (finding.origin.line) text += " --> " + place(finding.origin) + "\n";
     auto labels = finding.labels;
     for (const Text& remark : finding.remarks_here) labels.emplace_back(finding.origin, remark);
@@ -108,10 +115,9 @@ std::string as_text(const Finding::Details& finding) {
         if (origin.line) text += "  " + place(origin) + ": " + remark.plain() + "\n";
     }
     if (involves_pointer(finding))
-        text += "  = note: a pointer access is shown at the last call before it\n";
-    for (const Text& note : finding.notes)
-        text.append("  = note: ").append(note.plain()).append("\n");
-    if (*finding.fix.plain()) text.append("  = fix: ").append(finding.fix.plain()).append("\n");
+        text += aside(say("note"), say("a pointer access is shown at the last call before it"));
+    for (const Text& note : finding.notes) text += aside(say("note"), note);
+    if (*finding.fix.plain()) text += aside(say("fix"), finding.fix);
     return text;
 }
 
@@ -323,7 +329,7 @@ void write_record(const std::string& json) {
         const ssize_t count = ::write(file, line.data() + done, line.size() - done);
         if (count < 0) {
             // Stop here, since going on would let a faulty kernel pass for a clean one.
-            std::perror("the emulator cannot write its report");
+            std::perror(say("the emulator cannot write its report").plain());
             std::_Exit(EXIT_FAILURE);
         }
         done += count;

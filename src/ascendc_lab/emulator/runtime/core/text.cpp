@@ -2,6 +2,7 @@
 #include <string>
 
 #include "core/json.h"
+#include "core/language.h"
 #include "emu/finding.h"
 
 namespace emu {
@@ -19,6 +20,26 @@ std::string spell(double number) {
     return digits;
 }
 
+// A translation may take the arguments in another order, as {1} and {0}.
+std::string filled(std::string_view pattern, std::initializer_list<Text> arguments) {
+    std::string text;
+    size_t next = 0;
+    while (!pattern.empty()) {
+        const bool is_numbered = pattern.size() > 2 && pattern[0] == '{' && pattern[2] == '}';
+        const bool is_field = is_numbered || pattern.substr(0, 2) == "{}";
+        const size_t index = is_numbered ? pattern[1] - '0' : next;
+        if (is_field && index < arguments.size()) {
+            text += arguments.begin()[index].plain();
+            pattern.remove_prefix(is_numbered ? 3 : 2);
+            ++next;
+        } else {
+            text += pattern[0];
+            pattern.remove_prefix(1);
+        }
+    }
+    return text;
+}
+
 }  // namespace
 
 Text::Text(const char* literal) : forms_(new Forms{literal, json_string(literal)}) {}
@@ -31,15 +52,8 @@ Text::Text(bool is_signed, unsigned long long bits)
 Text::Text(const char* pattern, std::initializer_list<Text> arguments) : forms_(new Forms) {
     JsonList json;
     json.add(json_string(pattern));
-    std::string_view rest = pattern;
-    for (const Text& argument : arguments) {
-        json.add(argument.json());
-        const size_t hole = rest.find("{}");
-        if (hole == rest.npos) continue;
-        forms_->plain.append(rest.substr(0, hole)).append(argument.plain());
-        rest.remove_prefix(hole + 2);
-    }
-    forms_->plain.append(rest);
+    for (const Text& argument : arguments) json.add(argument.json());
+    forms_->plain = filled(translated(pattern), arguments);
     forms_->json = json.str();
 }
 

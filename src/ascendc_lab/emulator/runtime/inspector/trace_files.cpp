@@ -10,7 +10,7 @@ constexpr size_t kBufferBytes = 1 << 18;
 
 // Going on would pass a part of the launch off as the whole.
 [[noreturn]] void give_up() {
-    std::perror("the emulator cannot write the trace");
+    std::perror(say("the emulator cannot write the trace").plain());
     std::_Exit(EXIT_FAILURE);
 }
 

@@ -32,7 +32,7 @@ const char* take_launch_failure() {
     static std::string text;
     const int status = take_launch_status();
     text = take_error_text();
-    if (text.empty() && status) text = "the launch failed with ACL error " + std::to_string(status);
+    if (text.empty() && status) text = say("the launch failed with ACL error {}", status).plain();
     return text.empty() ? nullptr : text.c_str();
 }
 

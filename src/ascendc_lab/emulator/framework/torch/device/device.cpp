@@ -24,8 +24,9 @@ struct Allocator : c10::Allocator {
         if (bytes == 0) return {nullptr, the_device()};
         const auto lock = lock_runtime();
         void* data = allocate_device(bytes);
-        TORCH_CHECK_WITH(OutOfMemoryError, data, "NPU out of memory: the emulator has no room for ",
-                         bytes, " bytes.");
+        TORCH_CHECK_WITH(
+            OutOfMemoryError, data,
+            say("NPU out of memory: the emulator has no room for {} bytes.", bytes).plain());
         describe_workspace(data);  // on a device too, a new tensor holds garbage
         return {data, data, release, the_device()};
     }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "acl/acl.h"
+#include "emu/finding.h"
 #include "operator/embedding.h"
 
 namespace emu::npu {
@@ -22,7 +23,7 @@ inline std::lock_guard<std::recursive_mutex> lock_runtime() {
 
 inline void check(aclError status) {
     const char* reason = status ? aclGetRecentErrMsg() : nullptr;
-    TORCH_CHECK(!status, "ACL error ", status, ". ", reason ? reason : "");
+    TORCH_CHECK(!status, say("ACL error {}. {}", status, reason ? reason : "").plain());
 }
 
 // As on a device, a kernel's failure is raised when the host next waits.
@@ -31,11 +32,12 @@ inline void synchronise() {
     open_device();
     const char* failure = take_launch_failure();
     check(aclrtSynchronizeDevice());
-    TORCH_CHECK(!failure, "A kernel failed on the emulator.\n", failure);
+    TORCH_CHECK(!failure, say("A kernel failed on the emulator.").plain(), "\n", failure);
 }
 
 inline c10::Device the_device(c10::Device asked = kType) {
-    TORCH_CHECK(asked.index() <= 0, "The emulator has only npu:0, not ", asked, ".");
+    TORCH_CHECK(asked.index() <= 0,
+                say("The emulator has only npu:0, not {}.", asked.str()).plain());
     return {kType, 0};
 }
 
@@ -90,9 +92,9 @@ public:
     }
     // Any number would pass for a measured one.
     double elapsedTime(void*, void*, c10::DeviceIndex) const override {
-        TORCH_WARN(
-            "The emulator has no device to time, so elapsed_time is NaN. For a modelled "
-            "time, run the script under `msprof op`.");
+        TORCH_WARN(say("The emulator has no device to time, so elapsed_time is NaN. For a modelled "
+                       "time, run the script under `msprof op`.")
+                       .plain());
         return std::numeric_limits<double>::quiet_NaN();
     }
 

@@ -28,9 +28,10 @@ public:
     void Run() { RunOpApi(name_, handler_); }
 
     static void RunOpApi(const string& name, const PROC_FUNC& handler, bool sync = false) {
-        TORCH_CHECK(handler, name, " has no handler. Call SetCustomHandler before Run.");
+        TORCH_CHECK(handler,
+                    emu::say("{} has no handler. Call SetCustomHandler before Run.", name).plain());
         const int status = handler();
-        TORCH_CHECK(status == 0, name, " returned ", status);
+        TORCH_CHECK(status == 0, emu::say("{} returned {}", name, status).plain());
         if (sync) c10_npu::npuSynchronizeDevice();
     }
     static void RunOpApiV2(const string& name, const PROC_FUNC& handler, bool sync = false) {

@@ -3,6 +3,7 @@
 
 #include <ATen/ATen.h>
 
+#include "emu/finding.h"
 #include "torch_npu/csrc/core/npu/NPUStream.h"
 
 namespace torch_npu::utils {
@@ -19,7 +20,8 @@ inline bool is_npu(const at::TensorOptions& options) { return is_npu(options.dev
 inline bool is_npu(const at::Tensor& tensor) { return tensor.defined() && is_npu(tensor.device()); }
 
 inline void torch_check_npu(const at::Tensor& tensor) {
-    TORCH_CHECK(is_npu(tensor), "Expected an NPU tensor. Move it there with .npu().");
+    TORCH_CHECK(is_npu(tensor),
+                emu::say("Expected an NPU tensor. Move it there with .npu().").plain());
 }
 
 }  // namespace torch_npu::utils

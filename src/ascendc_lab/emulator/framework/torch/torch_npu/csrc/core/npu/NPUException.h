@@ -7,11 +7,12 @@
 #include <string>
 
 #include "acl/acl.h"
+#include "emu/finding.h"
 
-#define NPU_CHECK_ERROR(call, ...)                                 \
-    do {                                                           \
-        const aclError emu_status = (call);                        \
-        TORCH_CHECK(!emu_status, #call, " returned ", emu_status); \
+#define NPU_CHECK_ERROR(call, ...)                                                         \
+    do {                                                                                   \
+        const aclError emu_status = (call);                                                \
+        TORCH_CHECK(!emu_status, ::emu::say("{} returned {}", #call, emu_status).plain()); \
     } while (false)
 
 enum class ErrCode { SUC, PARAM, TYPE, VALUE, PTR, INTERNAL, MEMORY, NOT_SUPPORT, NOT_FOUND, ACL };

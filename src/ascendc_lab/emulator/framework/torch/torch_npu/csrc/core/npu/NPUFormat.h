@@ -6,9 +6,10 @@
 namespace at_npu::native {
 
 inline void require_plain_format(int64_t format) {
-    TORCH_CHECK_NOT_IMPLEMENTED(format == ACL_FORMAT_ND || format == ACL_FORMAT_NCHW ||
-                                    format == ACL_FORMAT_NCL || format == ACL_FORMAT_NCDHW,
-                                "The emulator's torch_npu has no tensors of ACL format ", format);
+    TORCH_CHECK_NOT_IMPLEMENTED(
+        format == ACL_FORMAT_ND || format == ACL_FORMAT_NCHW || format == ACL_FORMAT_NCL ||
+            format == ACL_FORMAT_NCDHW,
+        emu::say("The emulator's torch_npu has no tensors of ACL format {}", format).plain());
 }
 
 inline int64_t get_npu_format(const at::Tensor&) { return ACL_FORMAT_ND; }
