@@ -6,7 +6,6 @@ python benchmarks/grading.py [--students 100] [--crowd 1000]
 import argparse
 import json
 import os
-import resource
 import secrets
 import shutil
 import subprocess
@@ -34,12 +33,11 @@ def distinct_answer() -> str:
 
 
 def timed(work: Callable[[], object]) -> tuple[float, float]:
-    """Wall seconds, and the CPU seconds of every process that was started."""
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    """Wall seconds, and the CPU seconds of the whole machine, which must be otherwise idle."""
+    before, started = psutil.cpu_times(), time.perf_counter()
     work()
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return time.perf_counter() - started, cpu
+    after = psutil.cpu_times()
+    return time.perf_counter() - started, after.user + after.system - before.user - before.system
 
 
 def grade(count: int, scratch: Path) -> tuple[float, float, float, float]:

@@ -102,6 +102,14 @@ def test_pruning_drops_the_least_recently_used(copier):
     assert [folder.exists() for folder in (recent, in_use)] == [False, True]
 
 
+def test_builds_keep_the_cache_within_its_limit(copier, monkeypatch):
+    monkeypatch.setattr(cache.limits, "CACHE_BYTES", 4_000_000)
+    for number in range(40):
+        os.utime(cache.cached_text("large", f"{number:200000}").parent, (number, number))
+        assert sum(file.stat().st_size for file in cache.cache_folder().rglob("large")) <= 4_000_000
+    assert len(list(cache.cache_folder().rglob("large"))) >= 15
+
+
 def test_a_header_edit_rebuilds_only_the_objects_that_read_it(tmp_path, monkeypatch):
     (tmp_path / "value.h").write_text("#define VALUE 1\n")
     (tmp_path / "a.cpp").write_text('#include "value.h"\nint a() { return VALUE; }\n')

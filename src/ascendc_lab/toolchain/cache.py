@@ -32,7 +32,7 @@ MANIFEST = "manifest.json"
 _PACKAGE_WORD = "<package>"
 _PREBUILT = "ASCENDC_LAB_PREBUILT"
 _IN_USE_SECONDS = 600
-_PRUNE_EVERY_SECONDS = 60
+_TALLY_UNIT = 64 * 1024
 _SETTLED_NS = 2 * 10**9
 
 # Fills an empty folder, and returns the files it read that the recipe does not cover.
@@ -80,7 +80,7 @@ def cached(recipe: Iterable[object], build: Build) -> Entry:
         with (home / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             entry = lookup(recipe) or _build(home, build)
-        _prune_now_and_then()
+        _prune_when_grown(entry)
     except OSError as error:
         raise LabError(
             tr(
@@ -138,8 +138,7 @@ def prune(budget: int = limits.CACHE_BYTES) -> None:
     entries = []
     for folder in (cache_folder() / "builds").glob("*/*/"):
         with suppress(OSError):
-            size = sum(file.stat().st_size for file in folder.rglob("*"))
-            entries.append((folder.stat().st_mtime, size, folder))
+            entries.append((folder.stat().st_mtime, _size(folder), folder))
     total = 0
     for _, size, folder in sorted(entries, reverse=True):
         total += size
@@ -213,8 +212,14 @@ def _digest_as_built(path: Path, started: int) -> str:
     return f"edited after {started}"
 
 
-def _prune_now_and_then() -> None:
-    stamp = cache_folder() / "pruned"
-    if not stamp.exists() or time.time() - stamp.stat().st_mtime > _PRUNE_EVERY_SECONDS:
-        stamp.touch()
-        prune()
+def _prune_when_grown(entry: Entry) -> None:
+    """Measuring a full cache takes seconds, so a file's length tallies what is added meanwhile."""
+    with (cache_folder() / "added").open("ab", buffering=0) as tally:
+        tally.write(bytes(1 + _size(entry.folder) // _TALLY_UNIT))
+        if tally.tell() * _TALLY_UNIT > limits.CACHE_BYTES // 8:
+            tally.truncate(0)
+            prune(limits.CACHE_BYTES * 7 // 8)
+
+
+def _size(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.rglob("*"))

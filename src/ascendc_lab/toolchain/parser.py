@@ -8,7 +8,6 @@ import os
 import sys
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 from ascendc_lab import limits
@@ -16,6 +15,7 @@ from ascendc_lab.errors import LabError
 from ascendc_lab.language import tr
 from ascendc_lab.toolchain.cache import PACKAGE, file_digest, key
 from ascendc_lab.toolchain.compiler import BuildFailed, Compiler
+from ascendc_lab.toolchain.forking import ask_fork
 from ascendc_lab.toolchain.processes import Access, Conversation, Finished, is_confined, run_child
 
 _FRONTEND = PACKAGE / "frontend"
@@ -26,7 +26,7 @@ def ask(question: str, *arguments: object, read: tuple[Path, ...] | None = None)
     """`read` marks a learner's code, and names the folders that it may include from."""
     line = json.dumps([question, *arguments]).encode() + b"\n"
     if read is not None and is_confined():
-        finished = _ask_once(line, read)
+        finished = _ask_confined(line, read)
     else:
         finished = _lasting_parser(os.getpid()).ask(line, limits.COMPILE_SECONDS)
     try:
@@ -69,9 +69,9 @@ def _bindings() -> Path:
     return Path(spec.submodule_search_locations[0])
 
 
-def _command() -> list[str]:
+def _command(mode: str) -> list[str]:
     python = [str(_PYTHON), "-I", "-S", *["-B"] * sys.dont_write_bytecode]
-    return [*python, str(_FRONTEND / "parser/start.py"), str(_bindings()), *_conda_library()]
+    return [*python, str(_FRONTEND / "parser/start.py"), mode, str(_bindings()), *_conda_library()]
 
 
 def _conda_library() -> list[str]:
@@ -82,22 +82,14 @@ def _conda_library() -> list[str]:
     return [str(file) for file in files if is_installed and file.exists()]
 
 
-def _ask_once(line: bytes, read: tuple[Path, ...]) -> Finished:
+def _ask_confined(line: bytes, read: tuple[Path, ...]) -> Finished:
     """No process reads the code of two students."""
     needed = (_PYTHON, Path(sys.base_prefix, sys.platlibdir), _FRONTEND, _bindings())
-    with TemporaryFile() as question:
-        question.write(line)
-        question.seek(0)
-        return run_child(
-            _command(),
-            timeout=limits.COMPILE_SECONDS,
-            stdin=question,
-            output_bytes=limits.REPORT_BYTES,
-            access=Access("compiler", (*needed, *read)),
-        )
+    access = Access("compiler", (*needed, *read))
+    return ask_fork(_command("forks"), access, line, limits.COMPILE_SECONDS)
 
 
 @cache
 def _lasting_parser(_process_id: int) -> Conversation:
     """Starting takes longer than most answers. A fork must not share its parent's pipes."""
-    return Conversation(_command())
+    return Conversation(_command("lines"))

@@ -62,6 +62,11 @@ def is_confined() -> bool:
     return _launcher.get() is not None
 
 
+def as_confined(command: Sequence[str], access: Access) -> Sequence[str]:
+    launcher = _launcher.get()
+    return launcher(command, access) if launcher else command
+
+
 @dataclass(frozen=True)
 class Finished:
     returncode: int  # negative: killed by that signal
@@ -89,18 +94,17 @@ def run_child(
 ) -> Finished:
     """`environment` adds to ours. A command without `access` is trusted, and never confined."""
     words: Sequence[str] = [str(word) for word in command]
-    launcher = _launcher.get() if access else None
-    if access and launcher:
-        words = launcher(words, replace(access, variables=tuple(environment or ())))
+    if access:
+        words = as_confined(words, replace(access, variables=tuple(environment or ())))
     output = None if echo else subprocess.PIPE
     streams = stdin or (None if echo else subprocess.DEVNULL), output, output
     # With `echo` it needs our terminal.
-    child = _start(words, streams, cwd, environment, own_session=not echo)
+    child = start(words, streams, cwd, environment, own_session=not echo)
     printed = bytearray(), bytearray()
     with child:
         try:
             # A launcher sets limits of its own, and fails if ours changes them meanwhile.
-            if not launcher:
+            if not (access and is_confined()):
                 _limit_orphan(child, timeout)
             ending = _collect(child, printed, timeout, output_bytes)
             if ending != "exit":
@@ -109,7 +113,7 @@ def run_child(
             _stop(child, signal.SIGINT, printed, output_bytes)
             raise Interrupted(printed[0].decode(errors="replace")) from None
         finally:
-            _signal_group(child, signal.SIGKILL)
+            signal_group(child, signal.SIGKILL)
             child.wait()
     stdout, stderr = (one.decode(errors="replace") for one in printed)
     return Finished(child.returncode, stdout, stderr, ending)
@@ -117,7 +121,7 @@ def run_child(
 
 def start_in_background(command: Sequence[str]) -> None:
     """For our own work, whose result nobody waits for. Ctrl+C in our terminal ends it too."""
-    _start(command, (subprocess.DEVNULL,) * 3, own_session=False)
+    start(command, (subprocess.DEVNULL,) * 3, own_session=False)
 
 
 class Conversation:
@@ -133,7 +137,7 @@ class Conversation:
         with self._lock:
             if not self._child or self._child.poll() is not None:
                 self._errors = TemporaryFile()  # noqa: SIM115 (it lasts as long as the child)
-                self._child = _start(self._command, (subprocess.PIPE,) * 2 + (self._errors,))
+                self._child = start(self._command, (subprocess.PIPE,) * 2 + (self._errors,))
             child, errors = self._child, b""
             answer: bytes | None = None
             try:
@@ -160,7 +164,7 @@ def _exchange(child: subprocess.Popen[bytes], line: bytes, timeout: float) -> by
     return b""
 
 
-def _start(
+def start(
     command: Sequence[str],
     streams: tuple[_Stream, _Stream, _Stream],
     cwd: Path | None = None,
@@ -187,7 +191,7 @@ def _start(
 
 def _stop(child: subprocess.Popen[bytes], number: int, printed: _Printed, most_bytes: int) -> None:
     """The emulator holds back what its cores print, and hands it over when it is told to stop."""
-    _signal_group(child, number)
+    signal_group(child, number)
     if _collect(child, printed, _GRACE_SECONDS, most_bytes) == "output":
         with suppress(subprocess.TimeoutExpired):
             child.wait(_GRACE_SECONDS)
@@ -230,7 +234,7 @@ def _limit_orphan(child: subprocess.Popen[bytes], timeout: float | None) -> None
             resource.prlimit(child.pid, resource.RLIMIT_CPU, (seconds, seconds))
 
 
-def _signal_group(child: subprocess.Popen[bytes], number: int) -> None:
+def signal_group(child: subprocess.Popen[bytes], number: int) -> None:
     try:
         os.killpg(child.pid, number)
     except (ProcessLookupError, PermissionError):

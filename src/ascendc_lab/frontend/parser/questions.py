@@ -15,7 +15,7 @@ from ascendc_lab.frontend.records import Request
 def answer(question: str, *arguments: Any) -> object:
     if question == "precompile":
         return _precompile(*arguments)
-    # These two are imported late: the judge starts a parser for each source, and never asks them.
+    # These two are imported late: the judge may start a parser for one source, and never asks them.
     if question == "api":
         from ascendc_lab.frontend.parser.api import declarations
 

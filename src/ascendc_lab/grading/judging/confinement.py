@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from ascendc_lab.backends.cann_toolkit import Toolkit
 from ascendc_lab.language import tr
 from ascendc_lab.locations import course_root
 from ascendc_lab.toolchain.cache import cache_folder, cached, file_digest, mark_used
-from ascendc_lab.toolchain.compiler import find_compiler
+from ascendc_lab.toolchain.compiler import BuildFailed, find_compiler
 from ascendc_lab.toolchain.processes import Access, Role, run_child
 
 _SOURCES = Path(__file__).with_name("confine")
@@ -176,14 +177,19 @@ def guard_warnings(backend: str) -> list[str]:
 @cache
 def _launcher() -> Path:
     compiler = find_compiler()
+    flags = ["-std=c++17", "-O1", "-fno-exceptions", "-fno-rtti"]
+    flags += [str(_SOURCES / "main.cpp"), "-o", "confine"]
 
     def build(folder: Path) -> list[Path]:
-        flags = ["-std=c++17", "-O1", "-fno-exceptions", "-fno-rtti"]
-        compiler.run([*flags, _SOURCES / "main.cpp", "-o", "confine"], folder)
+        try:
+            # It runs several times for each answer, and loading libstdc++ is half of its work.
+            compiler.run([*flags, "-static"], folder)
+        except BuildFailed:
+            compiler.run(flags, folder)
         return []
 
     digests = map(file_digest, sorted(_SOURCES.iterdir()))
-    return cached(["confine", compiler, *digests], build).folder / "confine"
+    return cached(["confine", compiler, *flags, *digests], build).folder / "confine"
 
 
 def _compiler_prefixes() -> list[Path]:
@@ -198,8 +204,8 @@ def _installed_in(prefixes: Iterable[Path]) -> list[Path]:
 
 
 def _holds(folder: Path, hidden: Sequence[Path]) -> bool:
-    real = folder.resolve()
-    return any(real in secret.parents for secret in hidden)
+    inside = os.path.realpath(folder).rstrip("/") + "/"
+    return any(str(secret).startswith(inside) for secret in hidden)
 
 
 def _all_but(paths: Sequence[Path], hidden: Sequence[Path]) -> list[Path]:
