@@ -13,6 +13,8 @@ from launches import (
     MDL,
     NORM,
     PRELOADING,
+    SHARED_A_AND_B,
+    SHARED_B,
     SIZE,
     STAGGERED,
     STATIC,
@@ -23,6 +25,7 @@ from launches import (
     add_in_ub,
     course_gemm,
     divide_rows,
+    fused_reduction,
     matmul_api,
     matmul_basic,
     matmul_share,
@@ -52,6 +55,13 @@ preloadable = partial(
     base=(128, 128, 64),
     steps=(8, 8),
     depths=(8, 16),
+)
+sigmoid_sum = partial(fused_reduction, "sigmoid_sum", (1000, 8192))
+three_products = partial(fused_reduction, "three_products", (16384, 2048))
+whole_k = partial(mix_on_20, steps=(6, 6), depths=(6, 6))
+two_cores = partial(matmul_share, MDL, (256, 512, 192), (256, 256), steps=(3, 3), depths=(6, 3))
+one_fractal = partial(
+    matmul_share, NORM, (16, 16, 1024), (16, 16), base=(16, 16, 512), steps=(1, 1), depths=(2, 2)
 )
 
 
@@ -222,4 +232,24 @@ CASES: dict[str, Callable[[], Profile | float]] = {
     "matmul-unit-flag.1": partial(
         matmul_share, UNIT_FLAG, WIDE, (128, 1536), soc=TWENTY_CUBE_CORES
     ),
+    "sigmoid-sum.0": partial(sigmoid_sum, 50, (25, 256)),
+    "sigmoid-sum.1": partial(sigmoid_sum, 25, (4, 2048)),
+    "sigmoid-sum.2": partial(sigmoid_sum, 25, (25, 256)),
+    "sigmoid-sum.3": partial(sigmoid_sum, 20, (20, 256)),
+    "swiglu-backward.0": partial(three_products, 32, (32, 128)),
+    "swiglu-backward.1": partial(three_products, 16, (16, 256)),
+    "swiglu-backward.2": partial(three_products, 8, (8, 512)),
+    "swiglu-backward.3": partial(three_products, 512, (8, 512)),
+    "swiglu-backward.4": partial(three_products, 416, (8, 512)),
+    "matmul-shared-ab.0": partial(
+        whole_k, NORM, (128, 256, 384), (128, 256), parts_of_k=2, steps=(3, 3)
+    ),
+    "matmul-shared-ab.1": partial(whole_k, SHARED_A_AND_B, (128, 256, 384), (128, 256)),
+    "matmul-shared-b.0": partial(whole_k, NORM, (64, 256, 384), (32, 256), base=(32, 256, 64)),
+    "matmul-shared-b.1": partial(whole_k, SHARED_B, (64, 256, 384), (32, 256), base=(32, 256, 64)),
+    # The emulator gives NBuffer33MatmulPolicy the plain schedule.
+    "matmul-nbuffer33.0": two_cores,
+    "matmul-nbuffer33.1": two_cores,
+    "matmul-split-k.0": one_fractal,
+    "matmul-split-k.1": partial(one_fractal, parts_of_k=2),
 }

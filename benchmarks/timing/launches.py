@@ -18,7 +18,8 @@ os.environ["ASCENDC_LAB_CHECK"] = "0"
 SIZE = 8192
 SOC, TWENTY_CUBE_CORES = "Ascend910B1", "Ascend910B3"
 NORM, MDL, STATIC, STATIC_UNIT_FLAG = range(4)  # the variants of matmul_api.asc
-PRELOADING, STAGGERED, UNIT_FLAG = 3, 4, 5  # matmul_share.asc has these after the first three
+# matmul_share.asc has these after the first three.
+PRELOADING, STAGGERED, UNIT_FLAG, SHARED_B, SHARED_A_AND_B = range(3, 8)
 BY_REPEATS, BY_BLOCKS, BLOCKS_THEN_REPEATS, BY_HALVES = range(4)
 
 Shape = tuple[int, int, int]  # M, N and K
@@ -150,17 +151,24 @@ def matmul_share(
     base: Shape = (128, 256, 64),
     steps: tuple[int, int] = (4, 4),
     depths: tuple[int, int] = (8, 8),
+    parts_of_k: int = 1,
     is_mix: bool = False,
     soc: str = SOC,
 ) -> Profile:
     m, n, k = shape
-    shares = m // single[0] * -(-n // single[1])
+    shares = m // single[0] * -(-n // single[1]) * parts_of_k
     tiling = lab.matmul_tiling(m, n, k, mode="cube", cores=1, base=base).replace(
-        usedCoreNum=shares, singleCoreM=single[0], singleCoreN=single[1], **l1_plan(steps, depths)
+        usedCoreNum=shares,
+        singleCoreM=single[0],
+        singleCoreN=single[1],
+        singleCoreK=k // parts_of_k,
+        **l1_plan(steps, depths),
     )
     arrays = [halves(m * k), halves(k * n), floats(m * n), *[tiling.workspace()] * is_mix]
     built = program("matmul_share", soc, **{"MIX_MODE": 1} if is_mix else {})
-    return timed(built.kernels["matmul_share"][shares // (1 + is_mix)], *arrays, tiling, variant)
+    return timed(
+        built.kernels["matmul_share"][-(-shares // (1 + is_mix))], *arrays, tiling, variant
+    )
 
 
 def tiled(
@@ -201,6 +209,17 @@ def reduction(
     launch = program("reduction", "Ascend910B4").kernels[kernel][blocks]
     results = floats(shape[1] if kernel.startswith("column") else blocks * block[0])
     return timed(launch, floats(shape[0] * shape[1]), results, plan, l2="warm")
+
+
+def fused_reduction(
+    kernel: str, shape: tuple[int, int], block_rows: int, tile: tuple[int, int]
+) -> Profile:
+    names = ("rows", "columns", "blockRows", "tileRows", "tileColumns")
+    plan = dict(zip(names, (*shape, block_rows, *tile), strict=True))
+    launch = program("fused_reduction", "Ascend910B4").kernels[kernel][-(-shape[0] // block_rows)]
+    size = shape[0] * shape[1]
+    others = [shape[1]] if kernel == "sigmoid_sum" else [size] * 4
+    return timed(launch, *map(floats, [size, *others, shape[0]]), plan, l2="warm")
 
 
 def sum_in_ub(way: int, times: int, count: int) -> float:
