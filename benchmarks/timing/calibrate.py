@@ -94,6 +94,7 @@ def summarise(title: str, results: Sequence[Result]) -> None:
 def summarise_by_kind(title: str, results: Sequence[Result]) -> None:
     summarise(title, results)
     summarise(f"{title}, under {SHORT_US} µs", [r for r in results if r.row.measured < SHORT_US])
+    summarise(f"{title}, longer", [r for r in results if r.row.measured >= SHORT_US])
     for kind in dict.fromkeys(result.row.kind for result in results):
         summarise(f"{title}, {kind}", [result for result in results if result.row.kind == kind])
 
@@ -124,7 +125,7 @@ def plot(results: Sequence[Result], path: Path) -> None:
     errors.set(xlabel="measured (µs)", ylabel="error (%)", title="Error, with ±10% and ±25% shaded")
     for axis in (times.xaxis, times.yaxis):
         axis.set_ticks([1, 1e2, 1e4, 1e6], ["1", "100", "10,000", "10⁶"])
-    times.legend(fontsize=9)
+    times.legend(fontsize=8, loc="upper left")
     path.write_bytes(figure.png())
 
 
