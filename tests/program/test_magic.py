@@ -87,3 +87,13 @@ def test_file_saves_through_a_link_and_keeps_the_mode(cell):
 def test_a_wrong_option_is_an_ordinary_exception(cell, line, message):
     with pytest.raises(lab.LabError, match=message):
         cell(line, HELLO)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("--file", "需要一个值"), ("--file 'open", "引号没有闭合"), ("--fast", "无法识别的参数")],
+)
+def test_a_wrong_option_is_explained_in_chinese(cell, monkeypatch, line, message):
+    monkeypatch.setenv("ASCENDC_LAB_LANG", "zh")
+    with pytest.raises(lab.LabError, match=f"{message}.*\n用法："):
+        cell(line, HELLO)

@@ -14,9 +14,9 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ascendc_lab import language
-from ascendc_lab.cli.argparse_phrases import argparse_translated
 from ascendc_lab.errors import Interrupted, LabError
 from ascendc_lab.language import tr, translatable
+from ascendc_lab.locale.argparse_phrases import argparse_translated
 
 COMMANDS = {
     "start": translatable("copy the course to a folder and open it in JupyterLab"),

@@ -14,6 +14,7 @@ from ascendc_lab.findings import Finding
 from ascendc_lab.frontend.outline import outline
 from ascendc_lab.frontend.text import Source
 from ascendc_lab.language import tr
+from ascendc_lab.locale.argparse_phrases import argparse_translated
 from ascendc_lab.notebook.cells import Cells
 from ascendc_lab.notebook.interrupts import shorten_interrupts
 from ascendc_lab.notebook.misplaced_magic import explain_misplaced_magic
@@ -62,6 +63,7 @@ def register(shell: InteractiveShell) -> None:
     shell.register_magic_function(ascendc, "cell")
 
 
+@argparse_translated()
 def parse_options(line: str) -> argparse.Namespace:
     parser = _Options(prog="%%ascendc", add_help=False, allow_abbrev=False)
     parser.add_argument("--file", metavar="PATH")
@@ -71,8 +73,8 @@ def parse_options(line: str) -> argparse.Namespace:
     add_build_options(parser)
     try:
         words = shlex.split(line)
-    except ValueError as error:
-        parser.error(str(error).lower())
+    except ValueError:
+        parser.error(tr("no closing quotation, or a backslash at the end"))
     split = words.index("--") if "--" in words else len(words)
     options = parser.parse_args(words[:split])
     options.arguments = words[split + 1 :]

@@ -5,9 +5,11 @@ import sys
 from importlib import import_module
 
 from ascendc_lab.errors import LabError
+from ascendc_lab.locale.argparse_phrases import argparse_translated
 from ascendc_lab.standins.embedded import announce
 
 
+@argparse_translated()
 def main(name: str, *words: str) -> int:
     announce(name)
     try:
