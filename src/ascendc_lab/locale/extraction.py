@@ -17,6 +17,7 @@ from ascendc_lab.frontend.tokens import Token, closing_bracket, tokenize
 from ascendc_lab.kind_pages import manual_parts
 from ascendc_lab.language import CATALOGUE
 from ascendc_lab.locale.cmake import messages_in_cmake
+from ascendc_lab.locations import course_root
 
 Message = str | tuple[str, ...]  # a tuple holds the singular and the plural
 
@@ -45,6 +46,9 @@ def messages_in_code() -> set[Message]:
         elif file.suffix in (".html", ".j2"):
             found = extract_from_file("jinja2.ext:babel_extract", file, _KEYWORDS)
             messages.update(one[1] for one in found)
+    for file in (course_root() / "kernels").rglob("*"):
+        if file.suffix in (".asc", ".cpp", ".h"):
+            messages.update(_asserted(list(tokenize(file.read_text(encoding="utf-8")))))
     return messages
 
 
