@@ -18,7 +18,6 @@
 
 #ifdef ASCENDC_LAB_EMULATOR
 #include "emu/file_memory.h"
-#include "emu/finding.h"
 #include "emu/launch.h"
 #include "emu/pointer_type.h"
 #endif
@@ -182,7 +181,7 @@ int main(int argc, char** argv) {
             mmap(nullptr, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, exchange_file, 0);
     }
     if (mapping == MAP_FAILED) {
-        std::perror(emu::say("could not map the launch's arrays").plain());
+        std::perror("mmap");  // Python words the failure, since a device has no catalogue
         return 1;
     }
     header = static_cast<Header*>(mapping);
