@@ -83,6 +83,15 @@ def test_a_dict_fills_a_nested_struct(kernels, name):
     assert out.tolist() == UNPACKED
 
 
+def test_a_parameter_has_the_type_that_its_name_stands_for():
+    program = lab.compile("""#include "kernel_operator.h"
+        namespace wide {
+        using half = float;
+        __global__ __vector__ void show(half value) { AscendC::printf("%f", value); }
+        }""")
+    assert float(program.kernels["show"][1](1.5).stdout) == 1.5
+
+
 def test_packed_structs_and_raw_bytes(kernels):
     out = np.zeros(1, np.uint32)
     kernels["packed"][1](out, {"small": 1, "large": 70000})

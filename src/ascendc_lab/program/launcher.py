@@ -24,7 +24,7 @@ from ascendc_lab.program.exchange import Exchange, exchange_file
 from ascendc_lab.program.host_code import Instance
 from ascendc_lab.program.outputs import without_memory
 from ascendc_lab.program.run import Run, conclude
-from ascendc_lab.program.types import Type, plain_type, read_type
+from ascendc_lab.program.types import Type, read_type
 from ascendc_lab.toolchain.target import Binary, Target
 
 
@@ -103,12 +103,6 @@ class Launcher(Executable):
         return Launcher(EmulatorBackend(soc), self.binary.target, self._instances)
 
     def parameter_types(self, instance: Instance, timeout: float | None) -> list[Type]:
-        """Asks the program, unless the source's own words leave no doubt."""
-        written = [one for one in map(plain_type, instance.types) if one]
-        # Under CANN, a macro could choose another type than the front end saw.
-        is_as_read = self.backend.name == "emulator" and instance.template_arguments is None
-        if is_as_read and len(written) == len(instance.types):
-            return written
         if not self._types:
             outcome = self.run(Invocation(timeout=timeout))
             self._types = self._read_types(outcome.stdout)

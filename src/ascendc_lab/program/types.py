@@ -183,18 +183,6 @@ class Struct:
 Type = Scalar | Pointer | FixedArray | Struct
 
 
-def plain_type(spelling: str) -> Type | None:
-    """For a number or a pointer to numbers, as the front end spells it; else None."""
-    words = spelling.replace("GM_ADDR", "uint8_t*").replace("*", " *").split()
-    names = {c_name: name for name, c_name in _C_NAMES.items() if name != "int4"}
-    match [word for word in words if word not in ("const", "__gm__")]:
-        case [number] if number in names:
-            return Scalar(as_dtype(names[number]))
-        case [number, "*"] if number in names:
-            return Pointer(Scalar(as_dtype(names[number])))
-    return None
-
-
 def read_type(description: Sequence[Any]) -> Type:
     """From what host/launcher.h prints."""
     match description:
