@@ -2,8 +2,9 @@
 
 #include <strings.h>
 
-#include <cstdlib>
 #include <map>
+
+#include "core/settings.h"
 
 namespace emu {
 namespace {
@@ -27,8 +28,7 @@ std::map<std::string_view, std::string_view> index_chinese_forms() {
 
 std::string_view translated(std::string_view pattern) {
     // Read each time: under PyTorch the runtime lives in a notebook, whose language can change.
-    const char* language = std::getenv("ASCENDC_LAB_LANG");
-    if (!language || strncasecmp(language, "zh", 2) != 0) return pattern;
+    if (strncasecmp(environment_variable("ASCENDC_LAB_LANG").c_str(), "zh", 2) != 0) return pattern;
     static const auto& forms = *new auto(index_chinese_forms());
     const auto found = forms.find(pattern);
     return found == forms.end() ? pattern : found->second;
